@@ -1,0 +1,109 @@
+"""Turns text in any supported language into sentences of words, each with its concept."""
+
+import re
+import tomllib
+import unicodedata
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+SEAT = "SEAT"
+_LANGUAGES = ("en", "zh")
+_LONGEST_SENTENCE = 36  # Transcribed talk runs on; past this many words a comma ends the sentence.
+
+_NUMBERS = {
+    name: str(number)
+    for names in (
+        "one two three four five six seven eight nine ten eleven twelve",
+        "一 二 三 四 五 六 七 八 九 十 十一 十二",
+    )
+    for number, name in enumerate(names.split(), 1)
+}
+_NUMBER = "|".join([r"\d{1,2}", *sorted(_NUMBERS, key=len, reverse=True)])
+_SEAT = (
+    rf"(?:(?<![a-z])(?:p|player ?|seat ?|number |no\. ?)|玩家 ?|#)({_NUMBER})(?:[号號]|(?![a-z\d]))"
+    rf"|({_NUMBER}) ?[号號](?:玩家|位|牌)?"
+)
+_CONTRACTIONS = {
+    "can't": "can not", "cannot": "can not", "won't": "will not", "ain't": "am not",
+    "let's": "let us", "n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will",
+    "'d": " would",
+}  # fmt: skip
+_CONTRACTION = re.compile(f"(?:{'|'.join(_CONTRACTIONS)})(?![a-z])")
+_IS = re.compile(r"\b(it|that|he|she|who|what|there|here)'s")
+_MARKS = str.maketrans("’‘“”「」『』。、;—–【】", '\'\'"""""".,;,,[]')
+
+
+class Token(NamedTuple):
+    """A word's stem, or a seat such as "P3", and its concept ("" if it has none)."""
+
+    word: str
+    concept: str
+
+
+Sentence = tuple[Token, ...]
+
+
+@lru_cache(maxsize=4096)
+def sentences(text: str) -> tuple[Sentence, ...]:
+    """Split `text`. Cached, since a seat's lines come back with each of its drafts."""
+    found: list[Sentence] = []
+    current: list[Token] = []
+    for token in _tokens(_normalise(text)):
+        current.append(token)
+        if token.word in ".!?\n" or (token.word in ",;" and len(current) > _LONGEST_SENTENCE):
+            found.append(tuple(current))
+            current = []
+    found.append(tuple(current))
+    return tuple(sentence for sentence in found if len(sentence) > 1)
+
+
+def _normalise(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).casefold().translate(_MARKS)
+    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    text = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], _IS.sub(r"\1 is", text))
+    return re.sub(r"\.{2,}", ",", text)
+
+
+def _tokens(text: str) -> list[Token]:
+    pieces = []
+    for match in _PIECE.finditer(text):
+        number = match[1] or match[2]
+        pieces.append(f"P{_NUMBERS.get(number, number)}" if number else _stem(match[0]))
+    concepts, prefixes = _lexicon()
+    tokens = []
+    start = 0
+    while start < len(pieces):
+        end = reach = start + 1
+        while reach < len(pieces) and tuple(pieces[start:reach]) in prefixes:
+            reach += 1
+            if tuple(pieces[start:reach]) in concepts:
+                end = reach
+        phrase = tuple(pieces[start:end])
+        concept = SEAT if phrase[0][0] == "P" else concepts.get(phrase, "")
+        tokens.append(Token("_".join(phrase), concept))
+        start = end
+    return tokens
+
+
+_PIECE = re.compile(rf"{_SEAT}|'s\b|[a-z]+|\d+|[^\s-]|\n")
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str) -> str:
+    """Cut regular English endings, so that "hide", "hides" and "hiding" meet at "hid"."""
+    stem = re.sub(r"(?<=\w{3})(?:ing|(?<!e)ed|(?<![su])s)$", "", word)
+    return re.sub(r"(?<=\w{3})e$|(?<=\w\w([bdgmnpt]))\1$", "", stem)
+
+
+@cache
+def _lexicon() -> tuple[dict[tuple[str, ...], str], set[tuple[str, ...]]]:
+    """The concept of each listed phrase, and every way that a longer phrase begins."""
+    concepts = {}
+    for lang in _LANGUAGES:
+        source = (files(__package__) / f"concepts.{lang}.toml").read_text("utf-8")
+        for concept, phrases in tomllib.loads(source).items():
+            for phrase in phrases.split():
+                pieces = _PIECE.finditer(phrase.replace("_", " "))
+                concepts[tuple(_stem(piece[0]) for piece in pieces)] = concept
+    return concepts, {phrase[:end] for phrase in concepts for end in range(1, len(phrase))}
