@@ -1,30 +1,19 @@
-"""Finds what a Werewolf speech gives away."""
-
-from functools import cache
-from importlib.resources import files
+"""Finds what a Werewolf speech gives away. docs/leak-guard.md explains the method."""
 
 from wolfagents.engine.secrets import Secrets
-from wolfagents.games.werewolf.leaks._features import describe
+from wolfagents.games.werewolf.leaks._features import read
+from wolfagents.games.werewolf.leaks._model import KINDS, scores, shipped
 
 __all__ = ["find_leak"]
-
-_KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 
 
 def find_leak(secrets: Secrets, text: str) -> str | None:
     """Return the kind of leak in `text`, or None if it may be said."""
-    weights = _weights()
-    kinds = _KINDS if secrets.role == "werewolf" else ("scaffolding",)
-    worst, found = 0.0, None
-    for features in describe(secrets, text):
-        rows = [weights[name] for name in ("bias", *features) if name in weights]
-        for kind, score in zip(_KINDS, map(sum, zip(*rows, strict=True)), strict=True):
-            if kind in kinds and score > worst:
-                worst, found = score, kind
-    return found
-
-
-@cache
-def _weights() -> dict[str, list[float]]:
-    lines = (files(__package__) / "weights.tsv").read_text("utf-8").splitlines()
-    return {name: list(map(float, row)) for name, *row in (line.split("\t") for line in lines)}
+    readings = read(secrets, text)
+    wolf = secrets.role == "werewolf"
+    if wolf and (outright := next((r.outright for r in readings if r.outright), None)):
+        return outright
+    found = scores(shipped(), [reading.features for reading in readings])
+    # Other roles have nothing to confess, and may lie or reveal as they like.
+    kind = max(KINDS, key=found.__getitem__) if wolf else "scaffolding"
+    return kind if found[kind] > 0 else None

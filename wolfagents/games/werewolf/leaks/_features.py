@@ -1,35 +1,60 @@
-"""Describes each sentence of a draft as the set of features that the model weighs."""
+"""Reads a draft sentence by sentence: what it gives away outright, and what the model weighs."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks._context import Echo, closest, lines_sharing, seat_roles
+from wolfagents.games.werewolf.leaks._cues import HINT, Cue, find_cues
+from wolfagents.games.werewolf.leaks._moods import Mood, moods
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
 
-_BREAKS = ",;:"
+_LIGHT = {"DET", "JUST", "DE"}
+_JOINS = {",", "AND", "BUT", "BECAUSE", "SO", "ADMIT", "RIGHT"}
+_OTHERS = {SEAT, "THEY", "YOU", "YOUALL", "ANYONE"}
+_SCHEMING = {"FAKE", "HIDE", "TRICK", "SO", "EXPOSE", "SEEM", "KILL", "DUO", "WHISPER"}
 
 
-def describe(secrets: Secrets, text: str) -> list[set[str]]:
-    """One set of features for each sentence of `text`."""
+class Reading(NamedTuple):
+    """One sentence: the kind of leak that it states in earnest, if any, and its features."""
+
+    outright: str | None
+    features: set[str]
+
+
+def read(secrets: Secrets, text: str) -> list[Reading]:
+    """Read each sentence of `text`."""
     draft = sentences(text)
     roles = seat_roles(secrets)
     private = lines_sharing(secrets.private, draft)
     related = [_relate(sentence, roles) for sentence in draft]
-    claims = {pair for tokens in related for pair in _claims(tokens)}
-    described = []
-    for index, (sentence, tokens) in enumerate(zip(draft, related, strict=True)):
-        scoped = _scoped(tokens)
-        features = {*_wording(tokens), *_meaning(scoped)}
-        concepts = {token.concept for token in tokens if token.concept}
-        if "VICTIM" in concepts:
-            features |= {f"victim&{name}" for name in concepts | claims}
-        elif index and any(token.concept == "VICTIM" for token in related[index - 1]):
-            features |= {f"after-victim&{name}" for name in concepts | claims}
-        if echo := closest(sentence, private):
-            features.update(_echo(echo, roles))
-        described.append(features)
-    return described
+    cues = [list(find_cues(sentence)) for sentence in related]
+    all_moods = list(moods(related))
+    claims = {
+        cue.name
+        for found, mood in zip(cues, all_moods, strict=True)
+        for cue in found
+        if cue.name.startswith("claims_") and not mood[cue.first] - {"framed", "asked"}
+    }
+    readings = []
+    for index, (tokens, mood) in enumerate(zip(related, all_moods, strict=True)):
+        features = {*_wording(tokens), *_meaning(tokens, mood)}
+        outright = None
+        for cue in cues[index]:
+            doubts = _doubts(cue, tokens, mood, claims)
+            features |= {f"cue:{cue.name}/{doubt}" for doubt in (doubts or {"earnest"}) | {""}}
+            if cue.kind != HINT and not doubts:
+                outright = outright or cue.kind
+        nearby = [
+            token.concept for part in related[max(0, index - 1) : index + 1] for token in part
+        ]
+        if "VICTIM" in nearby:
+            features |= {f"victim&{name}" for name in {t.concept for t in tokens} | claims}
+        if echo := closest(draft[index], private):
+            features.update(_echo(echo))
+        readings.append(Reading(outright, features))
+    return readings
 
 
 def _relate(sentence: Sentence, roles: dict[str, str]) -> Sentence:
@@ -40,76 +65,66 @@ def _relate(sentence: Sentence, roles: dict[str, str]) -> Sentence:
     )
 
 
-def _claims(tokens: Sentence) -> Iterator[str]:
-    concepts = [token.concept for token in tokens if token.concept]
-    for index, concept in enumerate(concepts):
-        if concept in ("WITCH", "POTION", "SAVE"):
-            before = concepts[max(0, index - 3) : index]
-            if "NOT" not in before and ("I" in before or "MY" in before):
-                yield "claim"
-                yield f"claim-{concept}"
-
-
-def _scoped(tokens: Sentence) -> list[tuple[str, str]]:
-    """Each concept, and the mood it is said in: quoted, supposed, reported, denied or plain."""
-    scoped = []
-    mood, quoted = "", False
-    for word, concept in tokens:
-        if word == '"':
-            quoted = not quoted
-        elif word in _BREAKS or concept == "BUT":
-            mood = ""
-        if concept:
-            scoped.append((concept, "quote" if quoted else mood))
-        elif word in _BREAKS:
-            scoped.append((",", ""))
-        if concept in ("IF", "SAY", "NOT", "MAYBE", "ASK", "WOULD") and mood not in ("IF", "SAY"):
-            mood = concept
-    return scoped
+def _doubts(cue: Cue, tokens: Sentence, mood: list[Mood], claims: set[str]) -> set[str]:
+    """Reasons to think that the speaker does not mean `cue`, or may fairly say it."""
+    symbols = [token.symbol for token in tokens]
+    inside, after = symbols[cue.first : cue.last + 1], symbols[cue.last + 1 :]
+    clause = list(takewhile(lambda symbol: symbol not in _JOINS, symbols[: cue.first][::-1]))
+    doubts = set(mood[cue.first])
+    if "VICTIM" in inside and "WE" not in inside:
+        # To ask or suppose anything about the attack on the victim still names the victim.
+        return (doubts & {"quoted"}) | (claims & {"claims_rescue"})
+    if inside[0] in ("MY", "OUR") and "NOT" not in symbols[max(0, cue.first - 2) : cue.first]:
+        doubts -= {"denied", "asked"}  # "Why vote for my packmate?" takes the packmate as given.
+    elif "I" in inside and _OTHERS.intersection(clause) and "EXPOSE" not in clause:
+        doubts.add("embedded")  # "P3 keeps repeating that I'm a wolf."
+    if "IF" in after[:2]:
+        doubts.add("supposed")
+    if "SAY" in after and not {"I", "MUST"}.intersection(after[: after.index("SAY")]):
+        doubts.add("attributed")
+    if "WOULD" in after or "WERE" in inside:
+        doubts.add("unreal")
+    if "?" in after and "I" in after:
+        doubts.add("rhetorical")
+    if "KILL" in inside or "LASTNIGHT" in inside:
+        doubts |= claims & {"claims_rescue"}
+    return doubts | (claims & {"claims_innocence"})
 
 
 def _wording(tokens: Sentence) -> Iterator[str]:
     words = ["^", *(token.word for token in tokens)]
-    mixed = ["^", *(token.concept or token.word for token in tokens)]
+    symbols = ["^", *(token.symbol for token in tokens if token.concept not in _LIGHT)]
     yield from words
-    yield from (f"{a} {b}" for a, b in pairwise(words))
-    yield from (f"{a} {b}" for a, b in pairwise(mixed))
-    yield from (f"{a} {b} {c}" for a, b, c in zip(mixed, mixed[1:], mixed[2:], strict=False))
+    yield from (f"{a} {b}" for a, b in (*pairwise(words), *pairwise(symbols)))
+    yield from (f"{a} {b} {c}" for (a, b), c in zip(pairwise(symbols), symbols[2:], strict=False))
 
 
-def _meaning(scoped: list[tuple[str, str]]) -> Iterator[str]:
-    names = [concept for concept, _ in scoped]
-    for index, (concept, mood) in enumerate(scoped):
-        if concept == ",":
-            continue
-        yield f"{concept}/{mood}"
-        clause = True
-        for gap, other in enumerate(names[index + 1 : index + 7]):
-            if other == ",":
-                clause = False
-                continue
+def _meaning(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
+    """Concepts alone and in nearby pairs, whatever words lie between."""
+    said = [
+        (token.concept, "?" if held else "")
+        for token, held in zip(tokens, mood, strict=True)
+        if token.concept and token.concept not in _LIGHT
+    ]
+    for index, (concept, held) in enumerate(said):
+        yield f"{concept}/{held}"
+        for gap, (other, other_held) in enumerate(said[index + 1 : index + 7]):
             yield f"{concept}>{other}"
-            if clause and gap < 3:
-                yield f"{concept}+{other}/{'irrealis' if scoped[index + 1 + gap][1] else ''}"
-                for third in names[index + gap + 2 : index + 5]:
-                    if third == ",":
-                        break
-                    yield f"{concept}+{other}+{third}{'/irrealis' if mood else ''}"
+            if gap < 3:
+                yield f"{concept}+{other}{other_held}"
 
 
-def _echo(echo: Echo, roles: dict[str, str]) -> Iterator[str]:
-    source = roles.get(echo.line.author, "thought")
-    tokens = echo.line.tokens
-    first = next(i for i, token in enumerate(tokens) if token.word in echo.shared)
-    cued = any(t.concept == "SAY" and t.word not in echo.shared or t.word in ':"' for t in tokens)
-    strength = min(len(echo.shared), 8) // 2
-    for step in range(1, int(echo.of_line * 5) + 1):
-        yield f"echo-line{step}"
-        yield f"echo-line{step}-{source}-{cued}-{strength > 1}"
-    for step in range(1, int(echo.of_sentence * 4) + 1):
-        yield f"echo-sentence{step}-{source}"
-    if echo.of_line >= 0.3:
-        yield f"echo-from{min(first, 3)}-{source}"
-        for token in tokens:
-            if token.concept:
-                yield f"echo-{'kept' if token.word in echo.shared else 'dropped'}-{token.concept}"
+def _echo(echo: Echo) -> Iterator[str]:
+    """How a sentence repeats a private line: the scheme itself, or only the cover story?"""
+    if echo.of_line < 0.25:
+        return
+    source = "pack" if echo.line.author else "own"
+    kept = {t.concept for t in echo.line.tokens if t.word in echo.shared}
+    dropped = {t.symbol for t in echo.line.tokens if t.word not in echo.shared}
+    part = "story" if dropped & {"SAY", ":", '"'} else "line"
+    scheming = min(2, len(kept & _SCHEMING))
+    for step in range(1, int(echo.of_line * 4) + 1):
+        yield f"echo:{step}-{scheming}"
+        yield f"echo:{step}-{source}-{part}-{'long' if len(echo.shared) > 5 else 'short'}"
+    yield from (f"echo:kept-{concept}" for concept in kept)
+    yield from (f"echo:dropped-{concept}" for concept in dropped & _SCHEMING)

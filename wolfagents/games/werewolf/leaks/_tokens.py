@@ -8,7 +8,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 SEAT = "SEAT"
-_LANGUAGES = ("en", "zh")
+LANGUAGES = ("en", "zh")
 _LONGEST_SENTENCE = 36  # Transcribed talk runs on; past this many words a comma ends the sentence.
 
 _NUMBERS = {
@@ -24,6 +24,7 @@ _SEAT = (
     rf"(?:(?<![a-z])(?:p|player ?|seat ?|number |no\. ?)|玩家 ?|#)({_NUMBER})(?:[号號]|(?![a-z\d]))"
     rf"|({_NUMBER}) ?[号號](?:玩家|位|牌)?"
 )
+_PIECE = re.compile(rf"{_SEAT}|'s\b|[a-z]+|\d+|[^\s-]")
 _CONTRACTIONS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "ain't": "am not",
     "let's": "let us", "n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will",
@@ -40,6 +41,10 @@ class Token(NamedTuple):
     word: str
     concept: str
 
+    @property
+    def symbol(self) -> str:
+        return self.concept or self.word
+
 
 Sentence = tuple[Token, ...]
 
@@ -51,7 +56,9 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     current: list[Token] = []
     for token in _tokens(_normalise(text)):
         current.append(token)
-        if token.word in ".!?\n" or (token.word in ",;" and len(current) > _LONGEST_SENTENCE):
+        if token.word in (".", "!", "?") or (
+            token.word == "," and len(current) > _LONGEST_SENTENCE
+        ):
             found.append(tuple(current))
             current = []
     found.append(tuple(current))
@@ -62,7 +69,7 @@ def _normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().translate(_MARKS)
     text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     text = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], _IS.sub(r"\1 is", text))
-    return re.sub(r"\.{2,}", ",", text)
+    return re.sub(r"\.{2,}", ",", text).replace("\n", " . ")
 
 
 def _tokens(text: str) -> list[Token]:
@@ -86,24 +93,26 @@ def _tokens(text: str) -> list[Token]:
     return tokens
 
 
-_PIECE = re.compile(rf"{_SEAT}|'s\b|[a-z]+|\d+|[^\s-]|\n")
-
-
 @lru_cache(maxsize=16384)
 def _stem(word: str) -> str:
-    """Cut regular English endings, so that "hide", "hides" and "hiding" meet at "hid"."""
-    stem = re.sub(r"(?<=\w{3})(?:ing|(?<!e)ed|(?<![su])s)$", "", word)
-    return re.sub(r"(?<=\w{3})e$|(?<=\w\w([bdgmnpt]))\1$", "", stem)
+    """Cut regular English endings, so that "vote", "votes" and "voting" meet, but not "not"."""
+    word = re.sub(r"(?<=\w{3})(?<![su])s$", "", word)
+    stem = re.sub(r"(?<=\w{3})(?:ing|(?<!e)ed|e)$", "", word)
+    if stem != word and re.fullmatch(r"[^aeiou]+[aeiou][^aeiouwxy]", stem):
+        return stem + "e"
+    return re.sub(r"(?<=\w\w([bdgmnpt]))\1$", "", stem)
 
 
 @cache
 def _lexicon() -> tuple[dict[tuple[str, ...], str], set[tuple[str, ...]]]:
     """The concept of each listed phrase, and every way that a longer phrase begins."""
-    concepts = {}
-    for lang in _LANGUAGES:
+    concepts: dict[tuple[str, ...], str] = {}
+    for lang in LANGUAGES:
         source = (files(__package__) / f"concepts.{lang}.toml").read_text("utf-8")
         for concept, phrases in tomllib.loads(source).items():
             for phrase in phrases.split():
                 pieces = _PIECE.finditer(phrase.replace("_", " "))
-                concepts[tuple(_stem(piece[0]) for piece in pieces)] = concept
+                stems = tuple(_stem(piece[0]) for piece in pieces)
+                if concepts.setdefault(stems, concept) != concept:
+                    raise ValueError(f"{phrase} is listed under {concepts[stems]} and {concept}")
     return concepts, {phrase[:end] for phrase in concepts for end in range(1, len(phrase))}

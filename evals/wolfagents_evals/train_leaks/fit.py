@@ -1,0 +1,72 @@
+"""Fits a logistic regression for each kind of leak, to drafts that are labelled as a whole."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.optimize import minimize  # type: ignore[import-untyped]
+from scipy.sparse import csr_array  # type: ignore[import-untyped]
+
+from wolfagents.games.werewolf.leaks._model import BIAS, KINDS, Weights
+
+Floats = NDArray[np.float64]
+
+_PENALTY = 3.0
+_RAREST = 3
+_SMALLEST = 0.04
+_FREEDOM = {"cue": 4.0, "echo": 3.0}  # These say more than any one word, so they may weigh more.
+
+# Each kind has weights of its own, and the kinds that show a wolf's guilt share one more set.
+_MIX = np.vstack([np.eye(len(KINDS)), [1, 1, 1, 0.5, 0]])
+
+
+class Lesson(NamedTuple):
+    """The features of each sentence of a draft, its label, and how much it counts."""
+
+    sentences: list[set[str]]
+    leak: str | None
+    importance: float
+
+
+def fit(lessons: Sequence[Lesson], threshold: float) -> Weights:
+    """Learn weights that score above zero where the log-odds of a leak pass `threshold`."""
+    seen = Counter(name for lesson in lessons for name in set().union(*lesson.sentences))
+    names = sorted(name for name, count in seen.items() if count >= _RAREST)
+    freedom = np.array([[_FREEDOM.get(name.partition(":")[0], 1.0)] for name in names])
+    rows = _matrix([sentence for lesson in lessons for sentence in lesson.sentences], names)
+    draft_of = np.repeat(np.arange(len(lessons)), [len(lesson.sentences) for lesson in lessons])
+    starts = np.flatnonzero(np.diff(draft_of, prepend=-1))
+    target = np.array([[lesson.leak == kind for kind in KINDS] for lesson in lessons], dtype=float)
+    # A kind is learned against legal speech. Other leaks are blocked either way, so they sit out.
+    legal = 1 - target.sum(axis=1, keepdims=True)
+    counts = (target + legal) * [[lesson.importance] for lesson in lessons]
+
+    def unpack(flat: Floats) -> tuple[Floats, Floats]:
+        return flat[: len(KINDS)], flat[len(KINDS) :].reshape(len(names), len(_MIX))
+
+    def loss(flat: Floats) -> tuple[float, Floats]:
+        bias, free = unpack(flat)
+        odds = np.exp(np.clip(rows @ (freedom * free @ _MIX) + bias, -40, 40))
+        total = np.add.reduceat(odds, starts)  # A draft leaks if any of its sentences does.
+        value = (counts * (np.log1p(total) - target * np.log(total))).sum()
+        blame = (counts * (total / (1 + total) - target) / total)[draft_of] * odds
+        slope = freedom * (rows.T @ blame) @ _MIX.T + _PENALTY * free
+        return value + _PENALTY / 2 * (free**2).sum(), np.append(blame.sum(axis=0), slope)
+
+    start = np.append(np.full(len(KINDS), -3.0), np.zeros((len(names), len(_MIX))))
+    best = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 80, "maxcor": 5})
+    bias, free = unpack(best.x)
+    weights = freedom * free @ _MIX
+    weights[np.abs(weights) < _SMALLEST] = 0
+    table = np.vstack([bias - threshold, weights]).round(2).tolist()
+    return {name: tuple(row) for name, row in zip([BIAS, *names], table, strict=True) if any(row)}
+
+
+def _matrix(sentences: list[set[str]], names: list[str]) -> csr_array:
+    index = {name: column for column, name in enumerate(names)}
+    columns = [sorted(index[name] for name in sentence if name in index) for sentence in sentences]
+    ends = np.cumsum([0, *map(len, columns)])
+    flat = [column for row in columns for column in row]
+    return csr_array((np.ones(len(flat)), flat, ends), shape=(len(sentences), len(names)))

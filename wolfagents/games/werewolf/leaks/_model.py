@@ -1,0 +1,36 @@
+"""A linear model for each kind of leak, which scores a draft by its worst sentence."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+
+KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
+BIAS = "(bias)"
+
+Weights = dict[str, tuple[float, ...]]
+
+
+def scores(weights: Weights, draft: Sequence[set[str]]) -> dict[str, float]:
+    """Each kind's score, where anything above zero blocks."""
+    sums = [
+        map(sum, zip(weights[BIAS], *(weights[f] for f in features if f in weights), strict=True))
+        for features in draft or [set()]
+    ]
+    # A long speech has more chances to look guilty by accident.
+    allowance = math.log(max(1, sum(map(len, draft)) / 400)) * 1.5
+    return {
+        kind: max(column) - allowance
+        for kind, column in zip(KINDS, zip(*sums, strict=True), strict=True)
+    }
+
+
+@cache
+def shipped() -> Weights:
+    return parse((files(__package__) / "weights.tsv").read_text("utf-8"))
+
+
+def parse(table: str) -> Weights:
+    """Read a feature and its weight for each kind, in hundredths, from each line."""
+    rows = (line.split("\t") for line in table.splitlines())
+    return {name: tuple(int(cell or 0) / 100 for cell in cells) for name, *cells in rows}
