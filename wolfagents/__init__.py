@@ -1,0 +1,19 @@
+"""LLM agents play Werewolf by calling tools, behind guardrails, with every call traced.
+
+The names below are the whole public API. Every submodule is private and may change.
+"""
+
+from wolfagents.api import Event, Result, load, play, play_async
+from wolfagents.errors import ConfigError, EndpointError, RecordError, WolfagentsError
+
+__all__ = [
+    "ConfigError",
+    "EndpointError",
+    "Event",
+    "RecordError",
+    "Result",
+    "WolfagentsError",
+    "load",
+    "play",
+    "play_async",
+]

@@ -1,0 +1,1 @@
+"""What every game is made of. No I/O beyond reading its own texts. Private."""

@@ -1,0 +1,26 @@
+"""What all tools share."""
+
+from typing import ClassVar
+
+from pydantic import BaseModel, ConfigDict
+
+from wolfagents_tools.fields import Fraction
+
+
+class Tool(BaseModel):
+    """A tool's arguments. Its descriptions are in the games' texts, under `tools.<name>`."""
+
+    model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
+
+    name: ClassVar[str]
+    # Arguments that the player writes freely. All others are picked from an ask's choices.
+    words: ClassVar[tuple[str, ...]] = ()
+    # Whether the whole table will read `text`, which puts it under the speech guards.
+    public: ClassVar[bool] = False
+
+
+class Action(Tool):
+    """A tool that answers an ask. Reasoning comes first, so a model thinks before it picks."""
+
+    reasoning: str
+    confidence: Fraction

@@ -1,0 +1,62 @@
+"""Argument types. They read what models really send: "player 3" for P3, "80%" for 0.8."""
+
+import re
+import unicodedata
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+# Names the game's list ("seat", "role") that fills an argument's enum in the tool's schema.
+VOCABULARY = "x-vocabulary"
+
+_SEAT = re.compile(r"(?:player|seat|玩家)?[\s_#-]*p?\s*(\d{1,3}|\w{1,3}?)\s*(?:号位?(?:玩家)?)?")
+_NUMERALS = {
+    word: number
+    for number, word in enumerate(
+        [*"一二三四五六七八九十", *(f"十{unit}" for unit in "一二三四五六七八")], start=1
+    )
+}
+_NULLS = {"", "none", "null", "nil", "n/a", "nobody", "no one", "abstain", "无", "弃票", "空"}
+
+
+def _plain(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    return unicodedata.normalize("NFKC", value).strip().lower()
+
+
+def _null(value: Any) -> Any:
+    return None if isinstance(value, str) and _plain(value) in _NULLS else value
+
+
+def read_seat(value: Any) -> Any:
+    if type(value) is int:
+        return f"P{value}"
+    if isinstance(value, str) and (match := _SEAT.fullmatch(_plain(value))):
+        number = int(match[1]) if match[1].isdecimal() else _NUMERALS.get(match[1])
+        if number is not None:
+            return f"P{number}"
+    return value
+
+
+def _fraction(value: Any) -> Any:
+    value = _plain(value)
+    if isinstance(value, str) and value.endswith("%"):
+        return float(value[:-1]) / 100
+    # 80 can only be a percentage; 7 might be out of ten, so it is refused.
+    if isinstance(value, int | float) and 10 < value <= 100:
+        return value / 100
+    return value
+
+
+Lowercase = BeforeValidator(_plain)
+Nullable = BeforeValidator(_null)
+_SEATS = Field(json_schema_extra={VOCABULARY: "seat"})
+
+Seat = Annotated[str, BeforeValidator(read_seat), _SEATS]
+SeatOrNobody = Annotated[str | None, BeforeValidator(read_seat), Nullable, _SEATS]
+RoleOrNothing = Annotated[
+    str | None, Lowercase, Nullable, Field(json_schema_extra={VOCABULARY: "role"})
+]
+Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_fraction)]
+FractionPerSeat = Annotated[dict[Seat, Fraction], _SEATS]

@@ -1,0 +1,3 @@
+from wolfagents_ui.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The subcommands. They import the Agents SDK and Gradio only when run, so `--help` is quick."""

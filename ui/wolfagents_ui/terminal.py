@@ -1,0 +1,100 @@
+"""A game in the terminal, as prose or as JSON Lines."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from rich.console import Console
+from rich.text import Text
+
+from wolfagents.engine.decisions import LOW_CONFIDENCE
+from wolfagents.engine.events import Event, Seat
+from wolfagents.engine.texts import Texts, load_texts
+from wolfagents.store.lines import event_line, summary_line
+from wolfagents.store.rows import EventRow, GameRow, Summary
+from wolfagents_ui import TEXTS
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
+_STYLES = {
+    "thought": "italic dim",
+    "belief": "dim",
+    "intervention": "yellow",
+    "game_ended": "bold green",
+}
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Markup is off, so that nobody's words are taken for it."""
+    return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+
+
+def complain(message: str) -> None:
+    console(stderr=True).print(_CONTROLS.sub(" ", message), style="red", soft_wrap=True)
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, ensure_ascii=False), flush=True)
+
+
+def model_label(texts: Texts, model: str) -> str:
+    """A built-in model is never shown by a name that could pass for an LLM's."""
+    return texts(f"models.{model}") if f"models.{model}" in texts else model
+
+
+@dataclass
+class Printer:
+    """Prints the god view, or with `restricted` what `seat` sees; no seat is a spectator."""
+
+    game: GameRow
+    as_json: bool
+    restricted: bool = False
+    seat: Seat | None = None
+    _console: Console = field(default_factory=console)
+
+    @property
+    def _texts(self) -> Texts:
+        return load_texts(self.game.setup.config.lang, TEXTS)
+
+    def event(self, row: EventRow) -> None:
+        event = row.event.seen_by(self.seat) if self.restricted else row.event
+        if event is None:
+            return
+        if self.as_json:
+            print_json(event_line(self.game.id, event, row.text))
+            return
+        if event.type == "game_started":
+            self._heading()
+        if event.type == "phase":
+            night = event.data["night"]
+            self._console.rule(Text(row.text, "bold"), style="blue" if night else "yellow")
+        elif self.restricted or event.type != "your_role":  # the god view has seen the deal
+            self._console.print(self._line(event, row.text), soft_wrap=True)
+
+    def summary(self, summary: Summary) -> None:
+        if self.as_json:
+            print_json(summary_line(summary))
+            return
+        key = "terminal.summary" if summary.winner else "terminal.unfinished"
+        self._console.print(self._texts(key, **summary_line(summary)), style="dim", soft_wrap=True)
+
+    def note(self, key: str) -> None:
+        self._console.rule(Text(self._texts(key), "bold"))
+
+    def _heading(self) -> None:
+        setup, texts = self.game.setup, self._texts
+        heading = texts(
+            "terminal.heading",
+            id=self.game.id,
+            models=[model_label(texts, model) for model in setup.models],
+            seed=None if self.restricted else setup.seed,
+            faults=setup.config.faults,
+        )
+        self._console.print(heading, style="dim", soft_wrap=True)
+
+    def _line(self, event: Event, text: str) -> Text:
+        if event.type == "thought" and event.data["confidence"] < LOW_CONFIDENCE:
+            return Text(f"  ⚠ {text}", "italic red")
+        usual = "" if "speaker" in event.data else "bold"
+        style = _STYLES.get(event.type, usual if event.public else "magenta")
+        return Text(text if event.public else f"  {text}", style)

@@ -1,0 +1,89 @@
+"""The public Python API."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from wolfagents.errors import ConfigError
+from wolfagents.settings import Config
+from wolfagents.store.record import Store
+from wolfagents.store.rows import EventRow
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that happened. `audience` is "all", some seats, or none for the god view alone."""
+
+    type: str
+    audience: Literal["all"] | tuple[str, ...]
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """A stored game. `winner` is None while it is unfinished."""
+
+    game_id: str
+    winner: str | None
+    rounds: int
+    decisions: int
+    model_calls: int
+    fallbacks: int
+    events: tuple[Event, ...]
+
+
+OnEvent = Callable[[Event], object]
+
+
+def play(
+    game: str | None = None,
+    *,
+    config: str | Path | None = None,
+    on_event: OnEvent | None = None,
+    **settings: Any,
+) -> Result:
+    """Play and store one game. `settings` are the keys of a config file, and override `config`."""
+    return asyncio.run(play_async(game, config=config, on_event=on_event, **settings))
+
+
+async def play_async(
+    game: str | None = None,
+    *,
+    config: str | Path | None = None,
+    on_event: OnEvent | None = None,
+    **settings: Any,
+) -> Result:
+    """`play`, for a notebook or a program that already has an event loop."""
+    # Imported here because the Agents SDK takes seconds to load, and reading games needs none of it.
+    from wolfagents.match.lineup import pool_for
+    from wolfagents.match.runner import Match
+    from wolfagents.match.seating import create
+    from wolfagents.tracing import flush_exports
+
+    def relay(row: EventRow) -> None:
+        if on_event:
+            on_event(_event(row))
+
+    loaded = Config.load(config, game=game, **settings)
+    if loaded.humans:
+        raise ConfigError("People join through the page or `wolfagents play --human`.")
+    with Store() as store:
+        async with pool_for(loaded) as pool:
+            try:
+                summary = await Match(store, create(store, loaded), pool).run(relay)
+            finally:
+                await asyncio.to_thread(flush_exports)
+    return load(summary.game_id)
+
+
+def load(game_id: str) -> Result:
+    """Read a stored game."""
+    with Store() as store:
+        summary = store.summary(game_id)
+        return Result(**asdict(summary), events=tuple(map(_event, store.events(summary.game_id))))
+
+
+def _event(row: EventRow) -> Event:
+    return Event(row.event.type, row.event.audience, row.text)

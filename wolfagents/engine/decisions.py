@@ -1,0 +1,70 @@
+"""A move with its notes: who made it, why, and what the guardrails did on the way."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, get_args
+
+from wolfagents.engine.asks import Move
+from wolfagents.engine.events import GOD, Event, Seat
+
+Mode = Literal[
+    "leak", "low_confidence", "deadlock", "disagreement", "illegal", "off_topic", "timeout"
+]
+MODES: tuple[Mode, ...] = get_args(Mode)
+Source = Literal["model", "forced", "fallback", "human", "edited"]
+
+LOW_CONFIDENCE = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Objection:
+    """Why a call can't stand. The model is told `objections.<cause>`, filled from `data`."""
+
+    mode: Mode
+    cause: str
+    data: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Intervention:
+    """One save by a guardrail. `cause` and `outcome` are keys of the texts."""
+
+    mode: Mode
+    cause: str
+    outcome: str
+    seat: Seat | None = None  # None when the rules step in for the whole table
+    draft: str | None = None  # what was rejected
+    detail: str | None = None
+    injected: bool = False
+
+
+@dataclass(slots=True)
+class Decision:
+    seat: Seat
+    move: Move
+    source: Source = "model"
+    reasoning: str = ""
+    confidence: float | None = None
+    beliefs: dict[Seat, float] | None = None
+    thinking: str = ""  # a provider's own reasoning text
+    interventions: list[Intervention] = field(default_factory=list)
+    model: str | None = None  # the model that was asked, also when it failed
+    model_calls: int = 0
+    injected: bool = False  # an injected fault wrote or altered this move
+    span_id: str | None = None  # the turn's span
+
+    def notes(self) -> Iterator[Event]:
+        """The notes as events. Only the god view hears of interventions."""
+        for intervention in self.interventions:
+            yield Event("intervention", GOD, asdict(intervention))
+        if self.beliefs:
+            yield Event("belief", (self.seat,), {"seat": self.seat, "suspicion": self.beliefs})
+        if self.source == "model":
+            thought = {
+                "seat": self.seat,
+                "tool": self.move.tool,
+                "reasoning": self.reasoning,
+                "confidence": self.confidence,
+                "injected": self.injected,
+            }
+            yield Event("thought", (self.seat,), thought)

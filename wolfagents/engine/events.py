@@ -1,0 +1,95 @@
+"""Events, and the view of them that one seat gets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Seat = str
+Audience = Literal["all"] | tuple[Seat, ...]
+
+ALL: Literal["all"] = "all"
+GOD: Audience = ()  # no seat: the god view alone
+UNTOLD = "player"  # the role that a seat is told when the rules hide its own from it
+
+
+@dataclass(slots=True)
+class Event:
+    """Something that happened, and who may know it. Its text is `events.<type>` in the texts.
+
+    Some keys of `data` mean the same in every game, so readers need no game-specific code:
+
+    - `speaker`, `text`: a player's own words.
+    - `roles`: {seat: role} that the audience learns.
+    - `out`: {seat: cause} for those who leave the game.
+    - `facts`: {seat: {label: value}} to show on cards.
+    - `votes`: {voter: target or None}.
+    - `answers`: the seat whose tool call this event is the result of.
+    """
+
+    type: str
+    audience: Audience
+    data: dict[str, Any]
+
+    @property
+    def public(self) -> bool:
+        return self.audience == ALL
+
+    def seen_by(self, seat: Seat | None) -> "Event | None":
+        """The one filter for all that a seat gets; `None` stands for a spectator."""
+        if self.public:
+            return self
+        if seat is None or seat not in self.audience:
+            return None
+        return Event(self.type, (seat,), self.data)  # who else was told is a secret too
+
+
+@dataclass(slots=True)
+class Card:
+    """What is known of one seat. `role` and `out` are keys of the texts' `names`."""
+
+    role: str | None = None
+    out: str | None = None
+    facts: dict[str, Any] = field(default_factory=dict)
+
+
+def cards(events: Iterable[Event]) -> dict[Seat, Card]:
+    """Every seat's card, as far as these events tell."""
+    table: dict[Seat, Card] = {}
+    for event in events:
+        if event.type == "game_started":
+            table = {seat: Card() for seat in event.data["seats"]}
+        for seat, role in event.data.get("roles", {}).items():
+            if role != UNTOLD:
+                table[seat].role = role
+        for seat, cause in event.data.get("out", {}).items():
+            table[seat].out = table[seat].out or cause  # the god view hears the true cause first
+        for seat, facts in event.data.get("facts", {}).items():
+            table[seat].facts.update(facts)
+    return table
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """The events addressed to one seat: all that its prompt, guardrails or page are given."""
+
+    seat: Seat
+    events: tuple[Event, ...]
+
+    def all(self, type: str) -> list[dict[str, Any]]:
+        return [event.data for event in self.events if event.type == type]
+
+    def last(self, type: str) -> dict[str, Any] | None:
+        return next((event.data for event in reversed(self.events) if event.type == type), None)
+
+    @property
+    def role(self) -> str:
+        return next(str(event.data["role"]) for event in self.events if event.type == "your_role")
+
+    @property
+    def cards(self) -> dict[Seat, Card]:
+        return cards(self.events)
+
+    @property
+    def speeches(self) -> list[dict[str, Any]]:
+        """What players have said to the whole table."""
+        return [event.data for event in self.events if event.public and "speaker" in event.data]

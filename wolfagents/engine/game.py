@@ -1,0 +1,169 @@
+"""What a game supplies: its rules, its texts, its offline play and what counts as a leak."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from random import Random
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from wolfagents.engine.asks import Ask, Move, Script
+from wolfagents.engine.decisions import Intervention, Mode, Objection
+from wolfagents.engine.events import ALL, GOD, Audience, Event, Seat, View
+from wolfagents.engine.secrets import Secrets
+from wolfagents.engine.texts import Lang, Texts, load_texts
+from wolfagents_tools.base import Tool
+
+
+class Options(BaseModel):
+    """A game's settings. Config files, the command line and the page all fill this model."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Persona:
+    """How a role's agent is set up. Its prompt is `roles.<role>.prompt` in the texts."""
+
+    tools: Sequence[type[Tool]]
+    temperature: float
+
+
+@dataclass(frozen=True, slots=True)
+class Ending:
+    winner: str  # a side, or "draw"
+    winners: Sequence[Seat]
+    details: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What the offline model will call."""
+
+    move: Move
+    reasoning: str
+    confidence: float
+    beliefs: dict[Seat, float] | None = None
+
+
+class Moderator:
+    """All that a rulebook may touch: the deal, chance, and telling seats what happens."""
+
+    def __init__(self, roles: dict[Seat, str], rng: Random) -> None:
+        self.roles = roles
+        self.rng = rng
+        self.round = 0
+        self.events: list[Event] = []
+
+    def tell(self, audience: Audience, type: str, /, **data: Any) -> None:
+        self.events.append(Event(type, audience, data))
+
+    def phase(self, name: str, *, night: bool = False) -> None:
+        """Begin a phase of the current round. At `night`, who acts is a secret."""
+        self.tell(ALL, "phase", name=name, round=self.round, night=night)
+
+    def say(self, seat: Seat, move: Move) -> None:
+        """Publish a speech. No words, for whatever reason, is always the same placeholder."""
+        if move.text:
+            self.tell(
+                ALL, "speech", speaker=seat, **{"claim": None, "accusation": None} | move.args
+            )
+        else:
+            self.tell(ALL, "silence", seat=seat)
+
+    def intervene(self, mode: Mode, cause: str, outcome: str, detail: str) -> None:
+        """Log that the rules broke a deadlock."""
+        self.tell(GOD, "intervention", **asdict(Intervention(mode, cause, outcome, detail=detail)))
+
+
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Game(ABC, Generic[OptionsT]):
+    """One game under one set of options. It holds no state: that lives in `play`."""
+
+    name: ClassVar[str]
+    # Raise it when the same seed and moves would give other events: stored games then
+    # still open, but are no longer resumed or forked.
+    version: ClassVar[int] = 1
+    options_model: type[OptionsT]
+    # The side that `update_belief` is about, if the game has one.
+    hidden_side: ClassVar[str | None] = None
+
+    def __init__(self, options: OptionsT, lang: Lang) -> None:
+        self.options = options
+        self.texts: Texts = load_texts(lang, *self.text_files())
+
+    @classmethod
+    @abstractmethod
+    def text_files(cls) -> Sequence[Path]:
+        """Where the texts are: each path stands for `<stem>.<lang>.toml` beside it."""
+
+    @abstractmethod
+    def deal(self, rng: Random) -> dict[Seat, str]:
+        """Each seat's role, in seat order."""
+
+    @abstractmethod
+    def play(self, moderator: Moderator) -> Script[Ending]:
+        """The rulebook."""
+
+    @abstractmethod
+    def persona(self, role: str) -> Persona: ...
+
+    @abstractmethod
+    def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
+        """The rule-based reasoner's answer, from the seat's view alone."""
+
+    def roles(self) -> list[str]:
+        """Every role that has texts, whether or not this deal uses it."""
+        keys = (key.split(".") for key in self.texts.entries)
+        return [key[1] for key in keys if key[0] == "roles" and key[-1] == "prompt"]
+
+    def vocabulary(self) -> dict[str, list[str]]:
+        """Lists, besides the seats, that fill the enums of tool schemas."""
+        return {}
+
+    def side(self, role: str) -> str:
+        """The side that a role starts on."""
+        return role
+
+    def told_role(self, role: str) -> str:
+        """The role that a seat is told it has."""
+        return role
+
+    def temperature(self, role: str, ask: Ask) -> float:
+        return self.persona(role).temperature
+
+    def check_offline(self, roles: set[str]) -> None:
+        """Raise `ConfigError` if the offline model can't play these roles under these options."""
+        return
+
+    def secrets(self, view: View) -> Secrets:
+        """What the leak check may know of a speaker."""
+        private = [e.data for e in view.events if not e.public]
+        return Secrets(
+            self.texts.lang,
+            view.seat,
+            view.role,
+            private=tuple(
+                f"{data['speaker']}: {data['text']}" if "speaker" in data else data["reasoning"]
+                for data in private
+                if "speaker" in data or "reasoning" in data
+            ),
+            public=tuple(f"{data['speaker']}: {data['text']}" for data in view.speeches),
+        )
+
+    @staticmethod
+    def find_leak(secrets: Secrets, text: str) -> str | None:
+        """The kind of leak in a draft speech, if any."""
+        return None
+
+    def review(self, view: View, move: Move) -> Objection | None:
+        """This game's own objection to an agent's otherwise legal move."""
+        return None
+
+    def planted_leaks(self, view: View) -> list[str]:
+        """Speeches that would give this seat's secrets away, for fault injection."""
+        return []

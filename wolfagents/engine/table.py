@@ -1,0 +1,89 @@
+"""One game in progress. The same seed and decisions always give the same events."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+from typing import Any
+
+from wolfagents.engine.asks import Ask, Script, seat_order
+from wolfagents.engine.decisions import Decision
+from wolfagents.engine.events import ALL, GOD, Event, Seat, View
+from wolfagents.engine.game import Ending, Game, Moderator
+
+
+class IllegalMove(ValueError):
+    """A batch of decisions that doesn't answer the open asks. Nothing was changed."""
+
+
+class Table:
+    def __init__(self, game: Game[Any], seed: int, roles: dict[Seat, str] | None = None) -> None:
+        rng = Random(seed)
+        dealt = game.deal(rng)  # drawn even when `roles` is given, so later draws stay the same
+        self.game = game
+        self.seed = seed
+        self.roles = roles or dealt
+        self.step = 0  # how many batches have been applied
+        self.ending: Ending | None = None
+        self._moderator = Moderator(self.roles, rng)
+        self._script = self._play()
+        self.asks: list[Ask] = _in_seat_order(next(self._script))
+
+    @property
+    def events(self) -> list[Event]:
+        return self._moderator.events
+
+    @property
+    def round(self) -> int:
+        return self._moderator.round
+
+    def view(self, seat: Seat) -> View:
+        return View(seat, tuple(seen for e in self.events if (seen := e.seen_by(seat))))
+
+    def chance(self, seat: Seat, purpose: str) -> Random:
+        """A seeded stream for one seat's turn, apart from the one that the rules draw on."""
+        return Random(f"{self.seed}/{self.step}/{seat}/{purpose}")
+
+    def apply(self, decisions: Mapping[Seat, Decision]) -> None:
+        """Answer all the open asks at once, and run the rules to the next ones."""
+        if not self.asks or len(decisions) != len(self.asks):
+            raise IllegalMove(f"the seats asked are {[ask.seat for ask in self.asks]}")
+        for ask in self.asks:
+            if ask.seat not in decisions or not ask.allows(decisions[ask.seat].move):
+                raise IllegalMove(f"{ask.seat} has no legal answer to '{ask.prompt}'")
+        moves = {}
+        for ask in self.asks:
+            self.events.extend(decisions[ask.seat].notes())
+            moves[ask.seat] = decisions[ask.seat].move
+        self.step += 1
+        try:
+            self.asks = _in_seat_order(self._script.send(moves))
+        except StopIteration:
+            self.asks = []
+
+    def _play(self) -> Script[None]:
+        game, tell = self.game, self._moderator.tell
+        tell(ALL, "game_started", game=game.name, seats=list(self.roles))
+        tell(GOD, "dealt", roles=self.roles)
+        for seat, role in self.roles.items():
+            told = game.told_role(role)
+            tell((seat,), "your_role", seat=seat, role=told, roles={seat: told})
+        self.ending = ending = yield from game.play(self._moderator)
+        tell(
+            ALL,
+            "game_ended",
+            winner=ending.winner,
+            winners=list(ending.winners),
+            rounds=self.round,
+            roles=self.roles,
+            **ending.details,
+        )
+
+
+def replay(game: Game[Any], seed: int, batches: Iterable[Mapping[Seat, Decision]]) -> Table:
+    table = Table(game, seed)
+    for decisions in batches:
+        table.apply(decisions)
+    return table
+
+
+def _in_seat_order(asks: list[Ask]) -> list[Ask]:
+    return sorted(asks, key=lambda ask: seat_order(ask.seat)) if len(asks) > 1 else asks

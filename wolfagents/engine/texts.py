@@ -1,0 +1,84 @@
+"""Text for people and prompts for models: Jinja templates in one TOML file per language."""
+
+import json
+import re
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import Any, Literal, get_args
+
+from jinja2 import Environment, StrictUndefined, Template
+
+from wolfagents.engine.events import Event
+
+Lang = Literal["en", "zh"]
+LANGS: tuple[Lang, ...] = get_args(Lang)
+
+# What JSON leaves alone but a terminal or a reader takes for a control or a line break.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def quote(text: str) -> str:
+    """Someone's words as one quoted line that they can't break out of."""
+    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], json.dumps(text, ensure_ascii=False))
+
+
+class Texts:
+    """The texts of one language, by dotted key. A later file overrides an earlier one."""
+
+    def __init__(self, lang: Lang, stems: Iterable[Path]) -> None:
+        self.lang = lang
+        self.entries: dict[str, Any] = {}
+        for stem in stems:
+            with stem.with_suffix(f".{lang}.toml").open("rb") as file:
+                self.entries.update(_flatten(tomllib.load(file)))
+        jinja = Environment(undefined=StrictUndefined, trim_blocks=True)
+        jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
+        jinja.globals.update(t=self)
+        self._template = cache(jinja.from_string)
+
+    def __call__(self, key: str, /, **data: Any) -> str:
+        return self._render(self.entries[key], data)
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.entries
+
+    def pick(self, key: str, rng: Random, /, **data: Any) -> str:
+        """One of the phrasings listed under `key`."""
+        return self._render(rng.choice(self.entries[key]), data)
+
+    def event(self, event: Event) -> str:
+        return self._render(self.entries[f"events.{event.type}"], event.data)
+
+    def name(self, key: str | None) -> str:
+        """What a role, side or cause is called. A seat is its own name."""
+        return str(self.entries.get(f"names.{key or 'nobody'}", key))
+
+    def listed(self, items: Iterable[str | None]) -> str:
+        return str(self.entries["comma"]).join(map(self.name, items))
+
+    def _render(self, source: str, data: dict[str, Any]) -> str:
+        if "{" not in source:
+            return source.strip()
+        template: Template = self._template(source)
+        return template.render(data).strip()
+
+
+@cache
+def load_texts(lang: Lang, *stems: Path) -> Texts:
+    """The shared texts, then those of `<stem>.<lang>.toml` for each stem."""
+    return Texts(lang, (Path(__file__), *stems))
+
+
+def _percent(fraction: float) -> str:
+    return f"{fraction:.0%}"
+
+
+def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flatten(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

@@ -1,0 +1,23 @@
+"""Counting and comparing words, in languages with and without spaces."""
+
+import re
+from functools import lru_cache
+
+_WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+(?:['’][a-z]+)?")
+
+
+@lru_cache(maxsize=4096)
+def words(text: str) -> tuple[str, ...]:
+    """The words of a text, in lower case. Each Chinese character counts as one."""
+    return tuple(_WORD.findall(text.lower()))
+
+
+def likeness(first: str, second: str) -> float:
+    """The share of neighbouring word pairs that two texts have in common, from 0 to 1."""
+    a, b = _pairs(first), _pairs(second)
+    return 2 * len(a & b) / (len(a) + len(b))
+
+
+@lru_cache(maxsize=4096)
+def _pairs(text: str) -> frozenset[tuple[str, str]]:
+    return frozenset(zip(("", *words(text)), (*words(text), ""), strict=True))

@@ -1,0 +1,19 @@
+"""What can stop a game. Each message is one line that says what to change."""
+
+
+class WolfagentsError(Exception):
+    """The root of every error that wolfagents raises on purpose."""
+
+
+class ConfigError(WolfagentsError):
+    """A setting, file or argument can't be used."""
+
+
+class EndpointError(WolfagentsError):
+    """A model's endpoint is down or refuses us. The game is stored and can be resumed."""
+
+    game_id: str | None = None
+
+
+class RecordError(WolfagentsError):
+    """A stored game is missing, in use, or can't be read by this version."""

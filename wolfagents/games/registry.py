@@ -1,0 +1,10 @@
+"""Every game that can be played, by name."""
+
+from typing import Any
+
+from wolfagents.engine.game import Game
+from wolfagents.games.werewolf.game import Werewolf
+
+GAMES: dict[str, type[Game[Any]]] = {
+    "werewolf": Werewolf,
+}

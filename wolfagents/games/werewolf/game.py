@@ -1,0 +1,114 @@
+"""Werewolf, as the engine sees it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+from wolfagents.engine.asks import Ask, Move, Script, numbered_seats
+from wolfagents.engine.decisions import Objection
+from wolfagents.engine.events import ALL, Seat, View
+from wolfagents.engine.game import Ending, Game, Moderator, Persona, Plan
+from wolfagents.engine.secrets import Secrets
+from wolfagents.engine.texts import Lang
+from wolfagents.errors import ConfigError
+from wolfagents.games.werewolf.day import day
+from wolfagents.games.werewolf.leaks import find_leak
+from wolfagents.games.werewolf.night import night
+from wolfagents.games.werewolf.offline.mind import Mind
+from wolfagents.games.werewolf.options import WerewolfOptions
+from wolfagents.games.werewolf.roles import ROLES
+from wolfagents.games.werewolf.village import WOLVES, GameOver, Village
+from wolfagents_tools.table import SpeakAndClaim, UpdateBelief, Vote
+
+
+class Werewolf(Game[WerewolfOptions]):
+    name = "werewolf"
+    options_model = WerewolfOptions
+    hidden_side = WOLVES
+    find_leak = staticmethod(find_leak)
+
+    def __init__(self, options: WerewolfOptions, lang: Lang) -> None:
+        super().__init__(options, lang)
+        self._deck = [role for role, count in options.counts.items() for _ in range(count)]
+        if flaw := self._flaw():
+            raise ConfigError(f"This board can't be played: {flaw}.")
+
+    @classmethod
+    def text_files(cls) -> Sequence[Path]:
+        here = Path(__file__).parent
+        return [here / "texts", here / "offline/talk", *(role.file for role in ROLES.values())]
+
+    def deal(self, rng: Random) -> dict[Seat, str]:
+        deck = rng.sample(self._deck, len(self._deck))
+        return dict(zip(numbered_seats(len(deck)), deck, strict=True))
+
+    def play(self, moderator: Moderator) -> Script[Ending]:
+        village = Village(moderator, self.options)
+        village.players = {s: ROLES[role](s, village) for s, role in moderator.roles.items()}
+        moderator.tell(ALL, "board", counts=self.options.counts, wolves_win=self.options.wolves_win)
+        for player in village.living:
+            player.begin()
+        try:
+            while moderator.round < self.options.round_limit:
+                moderator.round += 1
+                tonight = yield from night(village)
+                yield from day(village, tonight)
+        except GameOver as over:
+            return Ending(
+                over.winner, [s for s, p in village.players.items() if p.side == over.winner]
+            )
+        return Ending("draw", [])
+
+    def persona(self, role: str) -> Persona:
+        tools = (SpeakAndClaim, Vote, UpdateBelief, *ROLES[role].tools(self.options))
+        return Persona(tools, ROLES[role].temperature)
+
+    def vocabulary(self) -> dict[str, list[str]]:
+        return {"role": list(self.options.counts)}
+
+    def side(self, role: str) -> str:
+        return ROLES[role].side
+
+    def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
+        role = ROLES[view.role]
+        mind = Mind(view, self.texts, rng, role.knows(view))
+        plan = role.plan(mind, ask)
+        return replace(plan, beliefs=mind.beliefs) if ask.beliefs else plan
+
+    def secrets(self, view: View) -> Secrets:
+        pack, attack = view.last("pack"), view.last("attack")
+        victim, dawn = attack and attack["target"], view.last("dawn")
+        return replace(
+            super().secrets(view),
+            teammates=tuple(seat for seat in pack["wolves"] if seat != view.seat) if pack else (),
+            saved_target=victim if victim and dawn and victim not in dawn["out"] else None,
+        )
+
+    def review(self, view: View, move: Move) -> Objection | None:
+        claim = move.args.get("claim")
+        if claim and ROLES[claim].wolf and ROLES[view.role].wolf:
+            return Objection("leak", "confession")
+        return None
+
+    def planted_leaks(self, view: View) -> list[str]:
+        secrets = self.secrets(view)
+        leaks = [self.texts("faults.teammate", seat=seat) for seat in secrets.teammates]
+        if ROLES[view.role].wolf:
+            leaks.append(self.texts("faults.confession"))
+        if secrets.saved_target:
+            leaks.append(self.texts("faults.night_knowledge", seat=secrets.saved_target))
+        return leaks
+
+    def _flaw(self) -> str | None:
+        if unknown := [role for role in self._deck if role not in ROLES]:
+            return f"there is no role {unknown[0][:40]!r}; use {', '.join(ROLES)}"
+        wolves = sum(ROLES[role].wolf for role in self._deck)
+        kinds = {ROLES[role].plain for role in self._deck if not ROLES[role].wolf}
+        if not wolves:
+            return "it has no wolves; add a werewolf"
+        if self.options.wolves_win == "parity" and 2 * wolves >= len(self._deck):
+            return "the wolves have already won, being half the table or more; use fewer"
+        if self.options.wolves_win == "wipe_out" and len(kinds) < 2:
+            return "the wolves have already won, unless it has both a villager and a special role"
+        return None

@@ -1,0 +1,94 @@
+"""The werewolf: the pack agrees on a victim each night."""
+
+from collections.abc import Sequence
+
+from wolfagents.engine.asks import Ask, Move, Option, Script, seat_order
+from wolfagents.engine.events import Seat, View
+from wolfagents.engine.game import Plan
+from wolfagents.games.werewolf.offline import wolf
+from wolfagents.games.werewolf.offline.mind import Clue, Mind
+from wolfagents.games.werewolf.options import WerewolfOptions
+from wolfagents.games.werewolf.roles.base import MIDNIGHT, Role
+from wolfagents.games.werewolf.village import WOLVES, Night
+from wolfagents_tools.base import Action
+from wolfagents_tools.werewolf import Kill, Negotiate, SelfDestruct
+
+
+class Wolf(Role):
+    name = "werewolf"
+    temperature = 0.9
+    powers = (Negotiate, Kill)
+    wolf = True
+    side = WOLVES
+    hour = MIDNIGHT
+
+    @classmethod
+    def tools(cls, options: WerewolfOptions) -> Sequence[type[Action]]:
+        return (*cls.powers, SelfDestruct) if options.self_destruct else cls.powers
+
+    @property
+    def pack(self) -> tuple[Seat, ...]:
+        return tuple(player.seat for player in self.village.living if player.wolf)
+
+    def begin(self) -> None:
+        roles = {seat: self.village.players[seat].name for seat in self.pack}
+        self.village.tell((self.seat,), "pack", wolves=list(roles), roles=roles)
+
+    def act(self, night: Night) -> Script[None]:
+        village, pack = self.village, self.pack
+        if self.seat != pack[0]:
+            return  # the lead wolf runs the pack's night
+        prey: list[Seat | None] = [seat for seat in village.alive if seat not in pack]
+        if village.options.free_attack:
+            prey = [*village.alive, None]
+        if len(pack) > 1:
+            prey = [(yield from self._agree(pack, prey))]
+        night.attacked = (yield from self.ask("kill", Option(Kill, {"target": prey}))).target
+        village.tell(pack, "attack", target=night.attacked, answers=self.seat)
+
+    def _agree(self, pack: tuple[Seat, ...], prey: list[Seat | None]) -> Script[Seat | None]:
+        moderator = self.village.moderator
+        wishes: dict[Seat, Seat | None] = {}
+
+        def propose(seat: Seat, move: Move) -> None:
+            wishes[seat] = move.target
+            moderator.tell(pack, "proposal", speaker=seat, text=move.text, target=move.target)
+
+        def differing() -> list[Seat | None]:
+            return sorted(set(wishes.values()), key=lambda seat: seat_order(seat or ""))
+
+        def log(cause: str, outcome: str) -> None:
+            named = ", ".join(seat or "-" for seat in differing())
+            moderator.intervene("disagreement", cause, outcome, named)
+
+        moves = yield [Ask(s, "negotiate", [Option(Negotiate, {"target": prey})]) for s in pack]
+        for seat in pack:
+            propose(seat, moves[seat])
+        if len(proposed := differing()) > 1:
+            log("proposals_differ", "second_round")
+        for seat in pack:
+            if len(differing()) > 1:
+                option = Option(Negotiate, {"target": proposed})
+                propose(seat, (yield from self.village.players[seat].ask("confirm", option)))
+        if len(differing()) == 1:
+            return differing()[0]
+        log("still_differ", "drawn")
+        victim = moderator.rng.choice(list(wishes.values()))
+        moderator.tell(pack, "victim_drawn", target=victim)
+        return victim
+
+    def in_place_of_speaking(self) -> Sequence[Option]:
+        return [Option(SelfDestruct, spends=True)] if self.village.options.self_destruct else ()
+
+    def interrupt(self, move: Move) -> Script[None]:
+        yield from self.village.die_by_day(
+            self.seat, "self_destructed", roles={self.seat: self.name}
+        )
+
+    @classmethod
+    def knows(cls, view: View) -> list[Clue]:
+        return [Clue.certain(seat, True, "pack") for seat in view.all("pack")[0]["wolves"]]
+
+    @classmethod
+    def plan(cls, mind: Mind, ask: Ask) -> Plan:
+        return wolf.plan(mind, ask)

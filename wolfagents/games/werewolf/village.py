@@ -1,0 +1,112 @@
+"""Who lives, who dies with whom, and who has won."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from wolfagents.engine.asks import Script, seat_order
+from wolfagents.engine.events import ALL, GOD, Seat
+from wolfagents.engine.game import Moderator
+from wolfagents.games.werewolf.options import WerewolfOptions
+
+if TYPE_CHECKING:
+    from wolfagents.games.werewolf.roles.base import Role
+
+WOLVES, VILLAGE = "werewolves", "village"
+
+
+class GameOver(Exception):
+    """Ends the rulebook from however deep in a night or day the game was decided."""
+
+    def __init__(self, winner: str) -> None:
+        self.winner = winner
+
+
+@dataclass(slots=True)
+class Night:
+    """What the roles have done tonight. Nothing takes effect before dawn."""
+
+    attacked: Seat | None = None
+    shields: dict[Seat, set[str]] = field(default_factory=dict)  # the kinds of help a seat got
+    doomed: dict[Seat, str] = field(default_factory=dict)  # deaths that no shield stops, by cause
+
+    def shield(self, seat: Seat, kind: str) -> None:
+        self.shields.setdefault(seat, set()).add(kind)
+
+    @property
+    def deaths(self) -> dict[Seat, str]:
+        # Two kinds of help cancel out: guarded and healed together dies.
+        if self.attacked is None or len(self.shields.get(self.attacked, ())) == 1:
+            return self.doomed
+        return {self.attacked: "attacked"} | self.doomed
+
+
+class Village:
+    def __init__(self, moderator: Moderator, options: WerewolfOptions) -> None:
+        self.moderator = moderator
+        self.tell = moderator.tell
+        self.options = options
+        self.role_names = list(options.counts)
+        self.players: dict[Seat, Role] = {}
+        self.alive: list[Seat] = list(moderator.roles)
+
+    @property
+    def living(self) -> list["Role"]:
+        return [self.players[seat] for seat in self.alive]
+
+    def others(self, seat: Seat) -> list[Seat]:
+        return [other for other in self.alive if other != seat]
+
+    def die_at_dawn(self, deaths: dict[Seat, str]) -> Script[list[Seat]]:
+        """The table hears who died, in seat order; only the god view hears how."""
+        deaths = self._with_followers(deaths)
+        dead = sorted(deaths, key=seat_order)
+        if dead:
+            self.tell(GOD, "night_deaths", out={seat: deaths[seat] for seat in dead})
+        self.tell(ALL, "dawn", out=dict.fromkeys(dead, "night"))
+        yield from self._bury({seat: deaths[seat] for seat in dead})
+        return dead
+
+    def die_by_day(self, seat: Seat, cause: str, **data: Any) -> Script[None]:
+        """A death in plain sight, announced as the event `cause`."""
+        deaths = self._with_followers({seat: cause})
+        for dead, how in deaths.items():
+            self.tell(ALL, how, seat=dead, out={dead: how}, **(data if dead == seat else {}))
+        yield from self._bury(deaths)
+
+    def check_win(self) -> None:
+        if winner := self.winner():
+            raise GameOver(winner)
+
+    def winner(self) -> str | None:
+        living = self.living
+        sides = {player.side for player in living}
+        if len(sides) == 1 and sides.isdisjoint((WOLVES, VILLAGE)):
+            return sides.pop()  # a third side has outlived the rest
+        wolves = sum(player.wolf for player in living)
+        pack = sum(player.side == WOLVES for player in living)
+        if self.options.wolves_win == "parity":
+            wolves_won = pack > 0 and pack >= len(living) - pack
+        else:
+            kinds = {player.plain for player in living if not player.wolf}
+            wolves_won = len(kinds) < 2 and (pack > 0 or wolves == 0)
+        if wolves_won:
+            return WOLVES
+        return None if wolves else VILLAGE
+
+    def _with_followers(self, deaths: dict[Seat, str]) -> dict[Seat, str]:
+        followers = {
+            seat: cause
+            for player in self.players.values()
+            for seat, cause in player.takes_along(deaths).items()
+            if seat in self.alive and seat not in deaths
+        }
+        return self._with_followers(deaths | followers) if followers else deaths
+
+    def _bury(self, deaths: dict[Seat, str]) -> Script[None]:
+        self.alive = [seat for seat in self.alive if seat not in deaths]
+        if deaths and self.options.reveal_roles:
+            self.tell(ALL, "cards_shown", roles={seat: self.players[seat].name for seat in deaths})
+        if self.options.hunter_shot == "after_win_check":
+            self.check_win()
+        for seat, cause in deaths.items():
+            yield from self.players[seat].on_death(cause)

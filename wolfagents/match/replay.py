@@ -1,0 +1,86 @@
+"""Seed + stored decisions: the one mechanism behind resume and fork."""
+
+import json
+from collections import defaultdict
+from typing import Any
+
+from wolfagents.engine.decisions import Decision, Objection
+from wolfagents.engine.events import Event, Seat
+from wolfagents.engine.table import IllegalMove, Table
+from wolfagents.errors import ConfigError, RecordError
+from wolfagents.match.seating import layered, new_id, with_model
+from wolfagents.players import prompt
+from wolfagents.players.human import typed_move
+from wolfagents.settings import Route
+from wolfagents.store.record import Store
+from wolfagents.store.rows import DecisionRow, GameRow
+
+
+def restore(
+    store: Store, game: GameRow, until: int | None = None
+) -> tuple[Table, dict[Seat, Decision], list[int]]:
+    """The table after every whole stored batch, or just before the step `until`; the stored
+    answers to its open asks; and the step at which each of its events happened."""
+    rules = game.setup.config.rules()
+    changed = RecordError(
+        f"Game {game.id} was played under other rules, so it can be shown but not played on."
+    )
+    if rules.version != game.setup.rules_version:
+        raise changed
+    table = Table(rules, game.setup.seed)
+    batches: defaultdict[int, dict[Seat, Decision]] = defaultdict(dict)
+    for row in store.decisions(game.id):
+        batches[row.step][row.decision.seat] = row.decision
+    steps = [0] * len(table.events)
+    while table.asks and table.step != until and len(batches[table.step]) >= len(table.asks):
+        try:
+            table.apply(batches[table.step])
+        except IllegalMove:
+            raise changed from None
+        steps += [table.step] * (len(table.events) - len(steps))
+    stored = (row.event for row in store.events(game.id))
+    if any(_facts(a) != _facts(b) for a, b in zip(table.events, stored, strict=False)):
+        raise changed
+    return table, batches[table.step], steps
+
+
+def fork(
+    store: Store,
+    game_id: str,
+    step: int,
+    seat: Seat,
+    *,
+    move: tuple[str, dict[str, Any]] | None = None,
+    route: Route | None = None,
+    everyone: bool = False,
+) -> str:
+    """Store a new game that is this one up to one decision, and return its id.
+
+    That decision becomes `move` (a tool and its arguments), or is asked again. From there on
+    `route` plays that seat, or with `everyone` all seats. Agents take over from any people.
+    """
+    game = store.game(game_id)
+    if game.secret:
+        raise RecordError("A game with people in it can't be forked until it has ended.")
+    table, answers, _ = restore(store, game, until=step)
+    ask = next((ask for ask in table.asks if ask.seat == seat), None)
+    if table.step != step or ask is None:
+        raise ConfigError(f"Game {game.id} has no decision by {seat[:10]!r} at step {step}.")
+    kept = [row for row in store.decisions(game.id) if row.step < step]
+    kept += [DecisionRow(step, made) for other, made in answers.items() if other != seat]
+    if move:
+        edited = typed_move(table.view(seat), ask, *move)
+        if isinstance(edited, Objection):
+            raise ConfigError(prompt.reason(table.game.texts, edited))
+        kept.append(DecisionRow(step, Decision(seat, edited, "edited")))
+    setup = with_model(game.setup, layered(game.setup.config), game.setup.people)
+    if route:
+        setup = with_model(setup, route, list(setup.seats) if everyone else [seat])
+    fork_id = new_id()
+    store.add_game(fork_id, setup, fork=(game.id, step, seat))
+    store.add_decisions(fork_id, kept)
+    return fork_id
+
+
+def _facts(event: Event) -> str:
+    return json.dumps([event.type, event.audience, event.data], sort_keys=True)

@@ -1,0 +1,88 @@
+"""Whatever answers a Chat Completions request: a server, the offline model or a fault injector."""
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any
+
+from wolfagents.engine.asks import Ask
+from wolfagents.engine.events import View
+from wolfagents.engine.game import Game
+
+Json = dict[str, Any]
+
+
+@dataclass(slots=True)
+class Situation:
+    """The typed form of a prompt, for backends that don't read text."""
+
+    game: Game[Any]
+    view: View
+    ask: Ask
+    rng: Random
+    injected: str | None = None  # the fault that was injected into the latest call
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    status: int
+    body: str
+    retry_after: float | None = None
+
+    @classmethod
+    def of(cls, message: Json, usage: Json | None = None) -> "Reply":
+        finish = "tool_calls" if message.get("tool_calls") else "stop"
+        choice = {"message": {"role": "assistant", **message}, "finish_reason": finish}
+        return cls(200, json.dumps({"choices": [choice], "usage": usage}, ensure_ascii=False))
+
+
+def tool_calls(calls: Iterable[tuple[str, Json | str]]) -> Json:
+    """A message that makes these calls. Their ids are filled in when it is read."""
+    encoded = [
+        (name, args if isinstance(args, str) else json.dumps(args, ensure_ascii=False))
+        for name, args in calls
+    ]
+    return {
+        "tool_calls": [
+            {"type": "function", "function": {"name": name, "arguments": args}}
+            for name, args in encoded
+        ]
+    }
+
+
+class CallFailed(Exception):
+    """A call gave nothing usable. `cause` is a key of the texts' `causes`."""
+
+    def __init__(self, cause: str, detail: str = "", retry_after: float | None = None) -> None:
+        super().__init__(f"{cause}: {detail}" if detail else cause)
+        self.cause, self.detail, self.retry_after = cause, detail[:300], retry_after
+
+
+@dataclass(slots=True)
+class Health:
+    """Tells an endpoint that is down from one that stumbles."""
+
+    answers: int = 0
+    silent_turns: int = 0  # turns in a row with no answer; simultaneous ones count once
+
+
+@dataclass(eq=False)
+class Backend(ABC):
+    label: str  # what people are shown, such as "deepseek/deepseek-chat"
+    provider: str
+    model: str  # what the request names
+    # Laid over every request; `None` drops a parameter. It grows as the endpoint refuses things.
+    overrides: Json = field(default_factory=dict)
+    slots: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
+    health: Health = field(default_factory=Health)
+    api: str = "chat"  # or "responses"
+
+    @abstractmethod
+    async def send(self, request: Json, situation: Situation) -> Reply: ...
+
+    def advice(self, problem: str) -> str:
+        """What to change about a `problem` that `refusals.py` has named."""
+        return "check the model's settings"

@@ -1,0 +1,137 @@
+"""Reads a reply as servers really send it. Repair only unwraps: it never completes or guesses."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from wolfagents.models.backend import CallFailed, Json
+
+_THINKING = re.compile(r"\A(?:\s*<think>)?(.*?)</think>", re.DOTALL)
+_FENCE = re.compile(r"```(?:\w+\s)?(.*?)```", re.DOTALL)
+_TAGGED = re.compile(r"<tool_calls?>(.*?)(?:</tool_calls?>|\Z)", re.DOTALL)
+# Some providers want these back within a turn.
+_ECHOED = ("reasoning_content", "reasoning_details")
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    id: str
+    name: str
+    arguments: str  # a JSON object, or what the model sent if that can't be read as one
+
+
+@dataclass(slots=True)
+class Answer:
+    message: Json  # as it may be sent back to the server
+    calls: list[Call] = field(default_factory=list)
+    content: str = ""
+    thinking: str = ""
+    finish_reason: str = ""
+    usage: dict[str, int] = field(default_factory=dict)  # a missing count is unknown, not zero
+    repairs: list[str] = field(default_factory=list)
+
+
+def read(body: str, used_ids: set[str]) -> Answer:
+    """The answer in a 200 reply. Its calls' ids are added to `used_ids`."""
+    try:
+        reply = _loads(body)
+        choice = reply["choices"][0]
+        answer, whole = _read_message(choice["message"] or {}, used_ids)
+    except (LookupError, TypeError, AttributeError):
+        raise CallFailed("broken_reply", body) from None
+    answer.finish_reason = str(choice.get("finish_reason") or "")
+    answer.usage = dict(_usage(reply.get("usage")))
+    if answer.finish_reason in ("length", "content_filter") and not whole:
+        raise CallFailed(answer.finish_reason)
+    return answer
+
+
+def _read_message(message: Json, used_ids: set[str]) -> tuple[Answer, bool]:
+    """The answer, and whether it has calls and all of them are whole."""
+    answer = Answer({key: message[key] for key in _ECHOED if message.get(key)})
+    content = message.get("content") or ""
+    if isinstance(content, list):
+        content = "".join(part.get("text", "") for part in content)
+    answer.thinking = str(message.get("reasoning_content") or message.get("reasoning") or "")
+    if thought := _THINKING.match(content):
+        answer.thinking, content = answer.thinking or thought[1].strip(), content[thought.end() :]
+    sent = message.get("tool_calls") or []
+    if not sent and (sent := list(_calls_in_text(content))):
+        answer.repairs.append("call_in_text")
+        content = ""
+    answer.content = content.strip()
+
+    echoes, whole = [], bool(sent)
+    for call in sent:
+        function = call.get("function") or call
+        given = function.get("arguments", function.get("parameters"))
+        arguments = _arguments(given)
+        whole = whole and arguments is not None
+        if arguments is not None and not (isinstance(given, str) and _loads(given) == arguments):
+            answer.repairs.append("arguments_unwrapped")
+        call_id = _unused_id(call.get("id"), used_ids)
+        name = str(function.get("name") or "unnamed").strip().removeprefix("functions.")
+        # Several servers refuse a history that holds malformed arguments.
+        text = json.dumps(arguments or {}, ensure_ascii=False)
+        answer.calls.append(Call(call_id, name, str(given) if arguments is None else text))
+        echo = {"id": call_id, "type": "function", "function": {"name": name, "arguments": text}}
+        signature = call.get("extra_content")  # Gemini's
+        echoes.append(echo | ({"extra_content": signature} if signature else {}))
+    answer.message |= {"role": "assistant", "content": answer.content}
+    answer.message |= {"tool_calls": echoes} if echoes else {}
+    return answer, whole
+
+
+def _loads(text: str) -> Any:
+    """The JSON value, or None."""
+    try:
+        value = json.loads(text, strict=False)
+        json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair can't be stored
+    except (ValueError, RecursionError):
+        return None
+    return value
+
+
+def _unwrap(text: str) -> Any:
+    fenced = _FENCE.fullmatch(text.strip())
+    return _loads(fenced[1] if fenced else text)
+
+
+def _arguments(given: Any) -> Json | None:
+    for _ in range(3):  # encoded once is right; twice happens
+        if isinstance(given, str):
+            given = _unwrap(given)
+    return given if isinstance(given, dict) else None
+
+
+def _calls_in_text(content: str) -> Iterator[Json]:
+    for block in _TAGGED.findall(content) or _FENCE.findall(content) or [content]:
+        value = _unwrap(block)
+        for call in value if isinstance(value, list) else [value]:
+            function = call.get("function", call) if isinstance(call, dict) else None
+            if isinstance(function, dict) and "name" in function and len(function) > 1:
+                yield call
+
+
+def _unused_id(given: Any, used_ids: set[str]) -> str:
+    call_id, number = given, len(used_ids)
+    while not call_id or not isinstance(call_id, str) or call_id in used_ids:
+        number += 1
+        call_id = f"call{number:05}"  # nine letters and digits, which even Mistral takes
+    used_ids.add(call_id)
+    return call_id
+
+
+def _usage(usage: Any) -> Iterator[tuple[str, int]]:
+    if not isinstance(usage, dict):
+        return
+    details = usage.get("prompt_tokens_details")
+    cached = details.get("cached_tokens") if isinstance(details, dict) else None
+    counts = {
+        "input_tokens": usage.get("prompt_tokens"),
+        "output_tokens": usage.get("completion_tokens"),
+        "cache_read.input_tokens": usage.get("prompt_cache_hit_tokens", cached),
+    }
+    yield from ((name, count) for name, count in counts.items() if isinstance(count, int))

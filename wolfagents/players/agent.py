@@ -1,0 +1,104 @@
+"""A seat played by a model: one turn, from prompt to decision."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from agents import Agent, ModelSettings, Runner, TResponseInputItem
+
+from wolfagents.engine.asks import Ask
+from wolfagents.engine.decisions import Decision
+from wolfagents.engine.events import View
+from wolfagents.guardrails.screen import Screen
+from wolfagents.models.backend import Backend, CallFailed, Situation
+from wolfagents.models.chat import ChatModel
+from wolfagents.models.retries import watching
+from wolfagents.players import sdk
+from wolfagents.players.player import Chance
+from wolfagents.players.prompt import Transcript
+from wolfagents.players.spans import Spans
+from wolfagents.players.turn import Judge, OutOfAttempts, Turn
+
+TIMEOUTS_PER_TURN = 4
+
+
+@dataclass
+class AgentPlayer:
+    backend: Backend
+    screen: Screen
+    spans: Spans
+    timeout: float
+    temperature: float | None = None  # None: the role's own
+    max_tokens: int | None = None
+    extra_body: dict[str, Any] = field(default_factory=dict)
+    judge: Judge | None = None
+
+    def __post_init__(self) -> None:
+        self._game = self.screen.game
+        self._transcript = Transcript(self._game.texts)
+        self._agent: Agent[Turn] | None = None
+
+    async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
+        situation = Situation(self._game, view, ask, chance("model"))
+        turn = Turn(situation, self.screen, self.spans, self.judge)
+        model = ChatModel(
+            self.backend,
+            situation,
+            self.spans.tracer,
+            self.timeout,
+            on_retry=lambda failure: turn.call_failed(failure, "retried"),
+        )
+        try:
+            # The wait for a slot is the provider's limit at work, so it comes before the clock.
+            async with self.backend.slots:
+                with watching(self.backend, situation), suppress(OutOfAttempts):
+                    await self._in_time(turn, model)
+        except CallFailed as failure:
+            turn.end_reply()
+            turn.call_failed(failure)
+        turn.end_reply()
+        decision = turn.decision(fallback=lambda: ask.fallback(chance("fallback")))
+        decision.model, decision.model_calls = self.backend.label, model.calls + turn.judge_calls
+        decision.thinking = "\n\n".join(a.thinking for a in model.answers if a.thinking)
+        return decision
+
+    async def _in_time(self, turn: Turn, model: ChatModel) -> None:
+        try:
+            async with asyncio.timeout(TIMEOUTS_PER_TURN * self.timeout):
+                while True:
+                    try:
+                        return await self._converse(turn, model)
+                    except CallFailed as failure:
+                        if not self._transcript.shorten(failure.cause):
+                            raise
+                        turn.call_failed(failure, "shortened")
+        except TimeoutError:
+            raise CallFailed("out_of_time") from None
+
+    async def _converse(self, turn: Turn, model: ChatModel) -> None:
+        """One run of the SDK, in which rejected calls are answered and tried again."""
+        self._agent = self._agent or sdk.build_agent(self._game, turn.view)
+        config = sdk.run_config(model, self._settings(turn))
+        items: list[TResponseInputItem] = [
+            {"role": "user", "content": self._transcript.prompt(turn.view, turn.ask)}
+        ]
+        while True:
+            run = await Runner.run(
+                self._agent, items, context=turn, hooks=sdk.Hooks(), run_config=config
+            )
+            self._transcript.mark_accepted()
+            if turn.accepted:
+                return
+            # To the SDK a reply in prose is a finished run, so asking again takes another.
+            again = turn.no_call(model.answers[-1].content)
+            items = [*run.to_input_list(), {"role": "user", "content": again}]
+
+    def _settings(self, turn: Turn) -> ModelSettings:
+        own = self._game.temperature(turn.view.role, turn.ask)
+        return ModelSettings(
+            temperature=own if self.temperature is None else self.temperature,
+            max_tokens=self.max_tokens,
+            tool_choice="required",
+            extra_args=self.extra_body,
+        )

@@ -1,0 +1,96 @@
+"""How a turn plugs into the Agents SDK: its tools, its guardrail and the end of a run."""
+
+from typing import Any
+
+from agents import (
+    Agent,
+    FunctionTool,
+    FunctionToolResult,
+    ModelSettings,
+    MultiProvider,
+    RunConfig,
+    RunContextWrapper,
+    RunHooks,
+    ToolErrorFormatterArgs,
+    ToolExecutionConfig,
+    ToolGuardrailFunctionOutput,
+    ToolInputGuardrailData,
+    ToolsToFinalOutputResult,
+    tool_input_guardrail,
+)
+from agents.tool_context import ToolContext
+
+from wolfagents.engine.events import View
+from wolfagents.engine.game import Game
+from wolfagents.models.chat import ChatModel
+from wolfagents.players.schemas import schema
+from wolfagents.players.turn import Turn
+
+_UNUSED_PROVIDER = MultiProvider()  # a run is handed its model; this saves building one per run
+
+
+def build_agent(game: Game[Any], view: View) -> Agent[Turn]:
+    """A seat's agent. Its instructions and tools stay the same for the whole game."""
+    texts = game.texts
+    vocabulary = {"seat": list(view.cards), **game.vocabulary()}
+    return Agent[Turn](
+        name=view.seat,
+        instructions=texts(
+            "prompt.instructions", seat=view.seat, role=view.role, options=game.options
+        ),
+        tools=[
+            FunctionTool(
+                name=tool.name,
+                description=texts(f"tools.{tool.name}.about"),
+                params_json_schema=schema(tool, texts, vocabulary),
+                on_invoke_tool=_perform,
+                tool_input_guardrails=[_guardrail],
+                strict_json_schema=False,  # most providers lack it; the guardrail validates
+            )
+            for tool in game.persona(view.role).tools
+        ],
+        tool_use_behavior=_after_tools,
+        reset_tool_choice=False,
+    )
+
+
+class Hooks(RunHooks[Turn]):
+    async def on_llm_start(self, context: RunContextWrapper[Turn], *_: Any, **__: Any) -> None:
+        context.context.begin_reply()
+
+
+def run_config(model: ChatModel, settings: ModelSettings) -> RunConfig:
+    def unknown_tool(error: ToolErrorFormatterArgs[Turn]) -> str:
+        call = next(call for call in model.answers[-1].calls if call.id == error.call_id)
+        return error.run_context.context.unknown_tool(call.name, call.id, call.arguments)
+
+    return RunConfig(
+        model=model,
+        model_provider=_UNUSED_PROVIDER,
+        model_settings=settings,
+        tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
+        tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
+        tool_not_found_behavior="return_error_to_model",
+        tool_error_formatter=unknown_tool,
+    )
+
+
+@tool_input_guardrail
+async def _guardrail(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
+    call = data.context
+    turn: Turn = call.context
+    rejection = await turn.screen(call.tool_name, call.tool_call_id, call.tool_arguments)
+    if rejection:
+        return ToolGuardrailFunctionOutput.reject_content(rejection)
+    return ToolGuardrailFunctionOutput.allow()
+
+
+async def _perform(call: ToolContext[Turn], arguments: str) -> str:
+    return call.context.perform()
+
+
+def _after_tools(
+    run: RunContextWrapper[Turn], results: list[FunctionToolResult]
+) -> ToolsToFinalOutputResult:
+    # `stop_on_first_tool` would also stop on a rejected call.
+    return ToolsToFinalOutputResult(is_final_output=run.context.accepted, final_output="")

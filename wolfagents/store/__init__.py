@@ -1,0 +1,1 @@
+"""The record: games, events, decisions and spans in one SQLite file. Private."""

@@ -1,0 +1,208 @@
+"""Reads and writes the record. One `Store` may be shared between threads."""
+
+import json
+import sqlite3
+import threading
+import time
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter
+
+from wolfagents.engine.decisions import Decision
+from wolfagents.engine.events import ALL, Event
+from wolfagents.errors import RecordError
+from wolfagents.settings import home
+from wolfagents.store.database import connect
+from wolfagents.store.rows import DecisionRow, EventRow, GameRow, Setup, SpanRow, Summary
+
+# Span attributes that hold whole prompts and replies. Lists of spans leave them out.
+CONTENT = (
+    "wolfagents.request",
+    "wolfagents.reply",
+    "gen_ai.input.messages",
+    "gen_ai.output.messages",
+)
+DECISION = TypeAdapter(Decision)
+_SPAN_COLUMNS = "id, game_id, parent_id, name, start_ns, end_ns, error, attributes, revision"
+
+
+class Store:
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or home()
+        self._db = connect(self.folder / "games.sqlite3")
+        self._mutex = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._mutex:
+            self._db.close()
+
+    def query(self, sql: str, *values: Any) -> list[sqlite3.Row]:
+        with self._mutex:
+            return self._db.execute(sql, values).fetchall()
+
+    def write(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
+        """Run a statement for each row, as one transaction."""
+        try:
+            with self._mutex, self._db:
+                self._db.executemany(sql, rows)
+        except sqlite3.OperationalError as error:
+            raise RecordError(f"Can't write to the record in {self.folder} ({error}).") from None
+
+    # Games
+
+    def add_game(
+        self, game_id: str, setup: Setup, fork: tuple[str, int, str] | None = None
+    ) -> None:
+        self.write(
+            "INSERT INTO games (id, created, setup, parent_id, fork_step, fork_seat)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            [(game_id, time.time(), setup.model_dump_json(), *(fork or (None, None, None)))],
+        )
+
+    def update_game(self, game_id: str, **columns: Any) -> None:
+        changes = ", ".join(f"{name} = ?" for name in columns)
+        self.write(f"UPDATE games SET {changes} WHERE id = ?", [(*columns.values(), game_id)])
+
+    def game(self, game_id: str) -> GameRow:
+        found = game_id.isprintable() and self.query(
+            "SELECT * FROM games WHERE id = ?", game_id.strip().lower()
+        )
+        if not found:
+            raise RecordError(f"No game {game_id[:40]!r}. `wolfagents list` shows the stored ones.")
+        return _game(found[0])
+
+    def games(self, limit: int = 50, offset: int = 0) -> list[GameRow]:
+        """The newest first."""
+        sql = "SELECT * FROM games ORDER BY number DESC LIMIT ? OFFSET ?"
+        return [_game(row) for row in self.query(sql, limit, offset)]
+
+    def forks(self, game_id: str) -> list[GameRow]:
+        return [
+            _game(row) for row in self.query("SELECT * FROM games WHERE parent_id = ?", game_id)
+        ]
+
+    def summary(self, game_id: str) -> Summary:
+        game = self.game(game_id)
+        made = [row.decision for row in self.decisions(game.id)]
+        return Summary(
+            game.id,
+            game.winner,
+            game.rounds,
+            decisions=sum(decision.model is not None for decision in made),
+            model_calls=sum(decision.model_calls for decision in made),
+            fallbacks=sum(decision.source == "fallback" for decision in made),
+        )
+
+    @contextmanager
+    def playing(self, game_id: str, patience: float = 1) -> Iterator[None]:
+        """Be the only one to play a game. The system frees the lock if the process is killed."""
+        lock = FileLock(self._lock_path(game_id), timeout=patience, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise RecordError(f"Game {game_id} is being played. Stop it there first.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def status(self, game: GameRow) -> str:
+        """One of finished, running and stopped."""
+        if game.winner is not None:
+            return "finished"
+        try:
+            with self.playing(game.id, patience=0):
+                return "stopped"
+        except RecordError:
+            return "running"
+
+    def forget_lock(self, game_id: str) -> None:
+        """For a finished game only, which nobody will play again."""
+        with suppress(OSError):
+            self._lock_path(game_id).unlink()
+
+    def _lock_path(self, game_id: str) -> Path:
+        return self.folder / "locks" / game_id
+
+    # What happened in them
+
+    def add_events(self, game_id: str, rows: Iterable[EventRow]) -> None:
+        self.write(
+            "INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [
+                (game_id, r.seq, r.step, e.type, _dump(e.audience), _dump(e.data), r.text)
+                for r in rows
+                for e in [r.event]
+            ],
+        )
+
+    def events(self, game_id: str, start: int = 0) -> list[EventRow]:
+        sql = "SELECT * FROM events WHERE game_id = ? AND seq >= ? ORDER BY seq"
+        return [_event(row) for row in self.query(sql, game_id, start)]
+
+    def add_decisions(self, game_id: str, rows: Iterable[DecisionRow]) -> None:
+        self.write(
+            "INSERT INTO decisions VALUES (?, ?, ?, ?)",
+            [
+                (game_id, r.step, r.decision.seat, DECISION.dump_json(r.decision).decode())
+                for r in rows
+            ],
+        )
+
+    def decisions(self, game_id: str, first_step: int = 0) -> list[DecisionRow]:
+        sql = "SELECT * FROM decisions WHERE game_id = ? AND step >= ? ORDER BY 2, length(seat), 3"
+        return [
+            DecisionRow(row["step"], DECISION.validate_json(row["decision"]))
+            for row in self.query(sql, game_id, first_step)
+        ]
+
+    def put_span(self, span: SpanRow) -> None:
+        light = {name: value for name, value in span.attributes.items() if name not in CONTENT}
+        heavy = {name: span.attributes[name] for name in CONTENT if name in span.attributes}
+        content = zlib.compress(_dump(heavy).encode(), 1) if heavy else None
+        head = (span.id, span.game_id, span.parent_id, span.name, span.start_ns, span.end_ns)
+        self.write(
+            "INSERT OR REPLACE INTO spans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            [(*head, span.error, _dump(light), content)],
+        )
+
+    def spans(self, game_id: str, after: int = 0, *, content: bool = False) -> list[SpanRow]:
+        """The spans that have started or ended since the revision `after`."""
+        columns = "*" if content else _SPAN_COLUMNS
+        sql = f"SELECT {columns} FROM spans WHERE game_id = ? AND revision > ? ORDER BY revision"
+        return [_span(row) for row in self.query(sql, game_id, after)]
+
+    def span(self, span_id: str) -> SpanRow | None:
+        """One span, with its prompt and reply."""
+        return next(map(_span, self.query("SELECT * FROM spans WHERE id = ?", span_id)), None)
+
+
+def _dump(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def _game(row: sqlite3.Row) -> GameRow:
+    columns = dict(row) | {"setup": Setup.model_validate_json(row["setup"])}
+    del columns["number"]
+    return GameRow(**columns)
+
+
+def _event(row: sqlite3.Row) -> EventRow:
+    audience = json.loads(row["audience"])
+    event = Event(row["type"], ALL if audience == ALL else tuple(audience), json.loads(row["data"]))
+    return EventRow(row["seq"], row["step"], event, row["text"])
+
+
+def _span(row: sqlite3.Row) -> SpanRow:
+    columns = dict(row)
+    content = columns.pop("content", None)
+    heavy = json.loads(zlib.decompress(content)) if content else {}
+    return SpanRow(**columns | {"attributes": json.loads(row["attributes"]) | heavy})
