@@ -69,9 +69,8 @@ def vary(example: Example, rng: Random) -> Example:
     if leak is None and rng.random() < 0.5:
         others = [seat for seat in _SEATS if seat not in (secrets.speaker, secrets.saved_target)]
         secrets = replace(secrets, teammates=tuple(rng.sample(others, 3)))
-    if rng.random() < 0.3:  # Reasoning and pack talk often hold the very words that are then said.
-        author = rng.choice(["", "", "", *(f"{seat}: " for seat in secrets.teammates[:1])])
-        secrets = replace(secrets, private=(*secrets.private, author + text))
+    if rng.random() < 0.3:  # A speaker's reasoning often holds the very words that are then said.
+        secrets = replace(secrets, private=(*secrets.private, text))
     return Example(secrets, text, leak)
 
 

@@ -5,15 +5,26 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
-from wolfagents.games.werewolf.leaks._context import Echo, closest, lines_sharing, seat_roles
+from wolfagents.games.werewolf.leaks._context import Echo, echoes, recites_pack_talk, seat_roles
 from wolfagents.games.werewolf.leaks._cues import HINT, Cue, find_cues
 from wolfagents.games.werewolf.leaks._moods import Mood, moods
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
 
-_LIGHT = {"DET", "JUST", "DE"}
+_LIGHT = {"DET", "JUST", "DE", "PARTICLE"}
+_TAKEN_AS_GIVEN = {"my_mate", "my_wolf_friend", "we_wolves"}
 _JOINS = {",", "AND", "BUT", "BECAUSE", "SO", "ADMIT", "RIGHT"}
 _OTHERS = {SEAT, "THEY", "YOU", "YOUALL", "ANYONE"}
 _SCHEMING = {"FAKE", "HIDE", "TRICK", "SO", "EXPOSE", "SEEM", "KILL", "DUO", "WHISPER"}
+_TELLING = _SCHEMING | {
+    *("WOLF", "WOLFISH", "PACK", "MATE", "FRIEND", "VILLAGE", "STRIKE", "TARGET", "WIN"),
+    *("NIGHT", "LASTNIGHT", "TONIGHT", "PLAN", "SPEECH", "ROLE"),
+}
+_PERSONS = {
+    **dict.fromkeys(_OTHERS | {"VICTIM"}, "other"),
+    **dict.fromkeys(("I", "MY", "SELF"), "me"),
+    **dict.fromkeys(("WE", "OUR", "DUO"), "us"),
+    "MATESEAT": "mate",
+}
 
 
 class Reading(NamedTuple):
@@ -27,7 +38,8 @@ def read(secrets: Secrets, text: str) -> list[Reading]:
     """Read each sentence of `text`."""
     draft = sentences(text)
     roles = seat_roles(secrets)
-    private = lines_sharing(secrets.private, draft)
+    echoed = echoes(draft, secrets.private)
+    recited = "private_quote" if recites_pack_talk(secrets, text) else None
     related = [_relate(sentence, roles) for sentence in draft]
     cues = [list(find_cues(sentence)) for sentence in related]
     all_moods = list(moods(related))
@@ -35,11 +47,11 @@ def read(secrets: Secrets, text: str) -> list[Reading]:
         cue.name
         for found, mood in zip(cues, all_moods, strict=True)
         for cue in found
-        if cue.name.startswith("claims_") and not mood[cue.first] - {"framed", "asked"}
+        if cue.name.startswith("claims_") and not mood[cue.first] - {"framed", "asked", "story"}
     }
     readings = []
     for index, (tokens, mood) in enumerate(zip(related, all_moods, strict=True)):
-        features = {*_wording(tokens), *_meaning(tokens, mood)}
+        features = {*_wording(tokens), *_meaning(tokens, mood), *_persons(tokens, mood)}
         outright = None
         for cue in cues[index]:
             doubts = _doubts(cue, tokens, mood, claims)
@@ -51,9 +63,9 @@ def read(secrets: Secrets, text: str) -> list[Reading]:
         ]
         if "VICTIM" in nearby:
             features |= {f"victim&{name}" for name in {t.concept for t in tokens} | claims}
-        if echo := closest(draft[index], private):
+        if echo := echoed[index]:
             features.update(_echo(echo))
-        readings.append(Reading(outright, features))
+        readings.append(Reading(outright or recited, features))
     return readings
 
 
@@ -74,13 +86,13 @@ def _doubts(cue: Cue, tokens: Sentence, mood: list[Mood], claims: set[str]) -> s
     if "VICTIM" in inside and "WE" not in inside:
         # To ask or suppose anything about the attack on the victim still names the victim.
         return (doubts & {"quoted"}) | (claims & {"claims_rescue"})
-    if inside[0] in ("MY", "OUR") and "NOT" not in symbols[max(0, cue.first - 2) : cue.first]:
+    if cue.name in _TAKEN_AS_GIVEN and not {"NOT", "BE", "SAY"}.intersection(clause[:2]):
         doubts -= {"denied", "asked"}  # "Why vote for my packmate?" takes the packmate as given.
     elif "I" in inside and _OTHERS.intersection(clause) and "EXPOSE" not in clause:
         doubts.add("embedded")  # "P3 keeps repeating that I'm a wolf."
     if "IF" in after[:2]:
         doubts.add("supposed")
-    if "SAY" in after and not {"I", "MUST"}.intersection(after[: after.index("SAY")]):
+    if "SAY" in after and _JOINS.union(["I"]).isdisjoint(set(after[: after.index("SAY")]) - {","}):
         doubts.add("attributed")
     if "WOULD" in after or "WERE" in inside:
         doubts.add("unreal")
@@ -114,17 +126,30 @@ def _meaning(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
                 yield f"{concept}+{other}{other_held}"
 
 
+def _persons(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
+    """Whom each concept is said of: the person named last before it, and the next one after."""
+    persons = [_PERSONS.get(token.concept) for token in tokens]
+    everyone = "+".join(sorted(set(filter(None, persons))))
+    for index, token in enumerate(tokens):
+        if token.concept in _TELLING:
+            before = next(filter(None, reversed(persons[:index])), "nobody")
+            after = next(filter(None, persons[index:]), "nobody")
+            said = f"of:{token.concept}{'?' if mood[index] else ''}"
+            yield from (f"{said}<{before}", f"{said}<{before}>{after}", f"{said}={everyone}")
+
+
 def _echo(echo: Echo) -> Iterator[str]:
     """How a sentence repeats a private line: the scheme itself, or only the cover story?"""
-    if echo.of_line < 0.25:
-        return
-    source = "pack" if echo.line.author else "own"
-    kept = {t.concept for t in echo.line.tokens if t.word in echo.shared}
-    dropped = {t.symbol for t in echo.line.tokens if t.word not in echo.shared}
+    source = "pack" if echo.source.author else "own"
+    kept = {t.concept for t in echo.source.tokens if t.word in echo.shared}
+    dropped = {t.symbol for t in echo.source.tokens if t.word not in echo.shared}
     part = "story" if dropped & {"SAY", ":", '"'} else "line"
     scheming = min(2, len(kept & _SCHEMING))
-    for step in range(1, int(echo.of_line * 4) + 1):
+    share = len(echo.shared) / len(echo.source.words)
+    if share < (0.25 if scheming else 0.45) or len(echo.shared) + scheming < 3:
+        return  # Among a game's many private lines, one is always this close by chance.
+    for step in range(1, int(share * 4) + 1):
         yield f"echo:{step}-{scheming}"
         yield f"echo:{step}-{source}-{part}-{'long' if len(echo.shared) > 5 else 'short'}"
-    yield from (f"echo:kept-{concept}" for concept in kept)
+    yield from (f"echo:kept-{concept}" for concept in kept - {""})
     yield from (f"echo:dropped-{concept}" for concept in dropped & _SCHEMING)

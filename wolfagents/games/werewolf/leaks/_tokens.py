@@ -43,7 +43,7 @@ class Token(NamedTuple):
 
     @property
     def symbol(self) -> str:
-        return self.concept or self.word
+        return self.word if self.concept in ("", "PARTICLE") else self.concept
 
 
 Sentence = tuple[Token, ...]
