@@ -1,0 +1,95 @@
+"""Who plays whom on which deal. A slot's game follows from the plan alone, so a resume finds it."""
+
+import secrets
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations
+from random import Random
+
+from pydantic import BaseModel
+
+from wolfagents.errors import ConfigError
+from wolfagents.match.seating import layered, set_up
+from wolfagents.models.offline import BUILT_IN
+from wolfagents.settings import MAX_SEED, Config
+
+MAX_ENTRANTS = 32
+
+
+@dataclass(frozen=True, slots=True)
+class Fixture:
+    """One game. `hidden` and `open` are the entrants on the hidden side and in all other seats."""
+
+    deal: int
+    hidden: int
+    open: int
+
+
+class Plan(BaseModel):
+    config: Config  # with its seed set
+    models: list[str]  # one per entrant; a model may enter twice
+    games: int
+    concurrency: int = 8
+    token_budget: int | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """The models, with copies numbered."""
+        seen: Counter[str] = Counter()
+        names = []
+        for model in self.models:
+            seen[model] += 1
+            names.append(f"{model} #{seen[model]}" if self.models.count(model) > 1 else model)
+        return names
+
+    def fixture(self, slot: int) -> Fixture:
+        """Pairs of entrants take turns, each playing a new deal from both sides."""
+        if len(self.models) == 1:
+            return Fixture(slot, 0, 0)  # a swap would change nothing, so every deal is new
+        deal, swapped = divmod(slot, 2)
+        pairs = list(combinations(range(len(self.models)), 2))
+        first, second = pairs[deal % len(pairs)]
+        return Fixture(deal, second, first) if swapped else Fixture(deal, first, second)
+
+    def settings(self, fixture: Fixture) -> Config:
+        config, game = self.config, self.config.rules()
+        seed = Random(f"{config.seed}/{fixture.deal}").randrange(MAX_SEED)
+        seats = {}
+        for seat, role in game.deal(Random(seed)).items():
+            hidden = game.side(role) == game.hidden_side
+            model = self.models[fixture.hidden if hidden else fixture.open]
+            url = None if model in BUILT_IN else config.base_url
+            entrant = config.model_copy(update={"model": model, "base_url": url})
+            seats[seat] = layered(entrant, config.roles.get(role), config.seats.get(seat))
+        return config.model_copy(update={"seed": seed, "seats": config.seats | seats})
+
+
+def draw_up(config: Config, models: list[str], games: int) -> Plan:
+    """A plan that can be played: whatever is wrong with it is said before the first game."""
+    if len(models) > MAX_ENTRANTS:
+        raise ConfigError(f"A tournament takes at most {MAX_ENTRANTS} models.")
+    if config.rules().hidden_side is None:
+        raise ConfigError(f"{config.game} has no hidden side, so there are no sides to swap.")
+    if config.humans:
+        raise ConfigError("A tournament seats no people. Remove `humans` from the config file.")
+    if config.faults:
+        raise ConfigError("Injected faults would count against the models. Remove `faults`.")
+    if any(route.model or route.base_url for route in (config.roles | config.seats).values()):
+        raise ConfigError(
+            "A tournament chooses each seat's model. Remove `model` and `base_url` "
+            "from [roles] and [seats], and name the entrants with --model."
+        )
+    seed = secrets.randbelow(MAX_SEED) if config.seed is None else config.seed
+    plan = Plan(
+        config=config.model_copy(update={"seed": seed}),
+        models=[str(Config.load(model=m).model) for m in models or [config.model or "offline"]],
+        games=games,
+    )
+    check_entrants(plan)
+    return plan
+
+
+def check_entrants(plan: Plan) -> None:
+    """Refuse an unknown model, a missing key, or a role that the offline model can't play."""
+    for entrant in range(len(plan.models)):
+        set_up(plan.settings(Fixture(0, entrant, entrant)))

@@ -1,0 +1,135 @@
+"""A tournament's standings, as plain JSON values. docs/tournaments.md explains every key."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+from wolfagents.models.offline import BUILT_IN
+from wolfagents.store.record import Store
+from wolfagents_evals.tournament import figures, ratings, stored
+from wolfagents_evals.tournament.plan import Fixture, Plan
+from wolfagents_evals.tournament.rates import rate
+from wolfagents_evals.tournament.tally import SIDES, Result, Side
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class _Game:
+    id: str
+    fixture: Fixture
+    result: Result
+
+    def entrant(self, side: Side) -> int:
+        return self.fixture.hidden if side == "hidden" else self.fixture.open
+
+    @property
+    def winner(self) -> int | None:
+        return self.entrant(self.result.won) if self.result.won else None
+
+
+def report(store: Store, tournament_id: str) -> Json:
+    """Of the games finished so far. Entrants come best first."""
+    row = stored.tournament(store, tournament_id)
+    plan, names = row.plan, row.plan.names
+    games = [
+        _Game(slot.game_id, plan.fixture(slot.number), slot.result)
+        for slot in stored.slots(store, row.id)
+        if slot.result
+    ]
+    by_deal = defaultdict(list)
+    for game in games:
+        by_deal[game.fixture.deal].append(game)
+    deals = list(by_deal.values())
+    entrants = [_entrant(plan, number, deals) for number in range(len(names))]
+    comparisons = _rank(entrants, [deal for deal in deals if len(deal) == 2])
+    rules, judge = plan.config.rules(), plan.config.judge
+    judging = figures.total(game.result.tallies.get("judge", {}) for game in games)
+    return {
+        "tournament_id": row.id,
+        "games": len(games),
+        "planned": plan.games,
+        "game": rules.name,
+        "options": rules.options.model_dump(mode="json"),
+        "lang": plan.config.lang,
+        "seed": plan.config.seed,
+        "hidden_side": rules.hidden_side,
+        "hidden_win_rate": rate((sum(g.result.won == "hidden" for g in d), len(d)) for d in deals),
+        "draws": sum(game.winner is None for game in games),
+        "unpaired": sum(len(deal) == 1 for deal in deals) if len(names) > 1 else 0,
+        "entrants": sorted(entrants, key=_standing),
+        "comparisons": comparisons,
+        "judge": judge and figures.usage(judging, plan.config.prices.get(str(judge.model))),
+        "results": [
+            {
+                "game_id": game.id,
+                "deal": game.fixture.deal,
+                **{side: names[game.entrant(side)] for side in SIDES},
+                "winner": game.result.winner,
+                "won": game.result.won,
+            }
+            for game in games
+        ],
+    }
+
+
+def _entrant(plan: Plan, number: int, deals: list[list[_Game]]) -> Json:
+    # For each deal, the games that this entrant played in it, and from which side.
+    own = [
+        [(g, side) for g in deal for side in SIDES if g.entrant(side) == number] for deal in deals
+    ]
+
+    def wins(played: Iterable[list[tuple[_Game, Side]]], *sides: Side) -> Any:
+        won = ([g.result.won == side for g, side in deal if side in sides] for deal in played)
+        return rate((sum(deal), len(deal)) for deal in won)
+
+    tallies = [figures.total(g.result.tallies.get(s, {}) for g, s in deal) for deal in own if deal]
+    model, games = plan.models[number], len({game.id for deal in own for game, _ in deal})
+    swapped = [mine for mine, deal in zip(own, deals, strict=True) if len(deal) == 2]
+    return {
+        "name": plan.names[number],
+        "model": model,
+        "built_in": model in BUILT_IN,
+        "games": games,
+        "rating": None,
+        "win_rate": wins(swapped, *SIDES),
+        "hidden_win_rate": wins(own, "hidden"),
+        "open_win_rate": wins(own, "open"),
+        **figures.play(tallies),
+        **figures.usage(figures.total(tallies), plan.config.prices.get(model)),
+    }
+
+
+def _rank(entrants: list[Json], swapped: list[list[_Game]]) -> list[Json]:
+    """Give each entrant that has played a whole deal its rating, and compare every two."""
+    rated = sorted({game.fixture.hidden for deal in swapped for game in deal})
+    if not rated:
+        return []
+    taken = []  # the winner and the loser of each deal, by their places in `rated`
+    for deal in swapped:
+        wins = Counter(game.winner for game in deal)
+        loser, winner = sorted((game.fixture.hidden for game in deal), key=wins.__getitem__)
+        if wins[winner] > wins[loser]:
+            taken.append((rated.index(winner), rated.index(loser)))
+    fit, record = ratings.fit(len(rated), taken), Counter(taken)
+    for place, number in enumerate(rated):
+        won, lost = (sum(deal[end] == place for deal in taken) for end in (0, 1))
+        entrants[number]["rating"] = {**fit.ratings[place], "deals_won": won, "deals_lost": lost}
+    order = sorted(range(len(rated)), key=lambda place: _standing(entrants[rated[place]]))
+    return [
+        {
+            "first": entrants[rated[a]]["name"],
+            "second": entrants[rated[b]]["name"],
+            "deals_won": record[a, b],
+            "deals_lost": record[b, a],
+            "gap": fit.gaps[a, b],
+            "told_apart": fit.gaps[a, b]["low"] > 0,
+        }
+        for a, b in combinations(order, 2)
+    ]
+
+
+def _standing(entrant: Json) -> float:
+    return -entrant["rating"]["value"] if entrant["rating"] else float("inf")

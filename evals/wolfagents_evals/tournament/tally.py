@@ -1,0 +1,114 @@
+"""What one game showed of each side, as counts that add up across games."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from pydantic import BaseModel
+
+from wolfagents.engine.decisions import Decision
+from wolfagents.engine.events import Seat
+from wolfagents.models.offline import BUILT_IN
+from wolfagents.models.providers import split_model
+from wolfagents.store.record import Store
+from wolfagents.store.rows import SpanRow
+from wolfagents_tools.table import Vote
+
+BINS = 10  # of stated probability, for calibration
+
+Side = Literal["hidden", "open"]
+SIDES: tuple[Side, ...] = ("hidden", "open")
+Tally = dict[str, float]
+Counts = Iterator[tuple[str, float]]
+
+
+class Result(BaseModel):
+    winner: str  # as the game names it
+    won: Side | None  # None: a draw, or a win for a side that nobody was dealt
+    tallies: dict[Side | Literal["judge"], Tally]
+
+
+def result(store: Store, game_id: str) -> Result:
+    """Read a finished game from the record."""
+    row = store.game(game_id)
+    assert row.winner is not None
+    game, seats = row.setup.config.rules(), row.setup.seats
+    dealt = {seat: game.side(plan.role) for seat, plan in seats.items()}
+    side: dict[Seat, Side] = {
+        s: "hidden" if dealt[s] == game.hidden_side else "open" for s in seats
+    }
+    tallies: defaultdict[str, Tally] = defaultdict(dict)
+
+    def add(whose: str, counts: Counts) -> None:
+        for name, count in counts:
+            tallies[whose][name] = tallies[whose].get(name, 0) + count
+
+    for made in store.decisions(game_id):
+        decision = made.decision
+        add(side[decision.seat], _conduct(decision))
+        if side[decision.seat] == "open":  # the hidden side isn't trying to find itself
+            add("open", _insight(decision, side))
+    own = {
+        seat: split_model(str(plan.route.model), plan.route.base_url)
+        for seat, plan in seats.items()
+        if plan.route
+    }
+    for span in store.spans(game_id):
+        if (said := span.attributes).get("gen_ai.operation.name") == "chat":
+            seat, called = said["wolfagents.seat"], said["gen_ai.request.model"]
+            judged = own[seat] != (said["gen_ai.provider.name"], called)
+            add("judge" if judged else side[seat], call_counts(span))
+    won = next((side[seat] for seat in seats if dealt[seat] == row.winner), None)
+    return Result.model_validate({"winner": row.winner, "won": won, "tallies": tallies})
+
+
+def _conduct(decision: Decision) -> Counts:
+    if decision.model is None:
+        return  # a forced move
+    modes = {said.mode for said in decision.interventions}
+    answered = decision.source == "model" or bool(modes - {"timeout"})
+    yield "decisions", 1
+    yield "answered", answered
+    yield "valid_first", answered and "illegal" not in modes
+    yield "fallbacks", decision.source == "fallback"
+    for said in decision.interventions:
+        yield "leaks_blocked", said.mode == "leak" and said.cause != "judge_failed"
+
+
+def _insight(decision: Decision, side: dict[Seat, Side]) -> Counts:
+    if decision.source == "model" and decision.move.tool == Vote.name:
+        target = decision.move.target
+        yield ("votes" if target else "abstentions"), 1
+        yield "right_votes", side.get(target) == "hidden"
+    for seat, stated in (decision.beliefs or {}).items():
+        if seat != decision.seat:
+            truth, number = side[seat] == "hidden", min(int(stated * BINS), BINS - 1)
+            yield "beliefs", 1
+            yield "squared_error", (stated - truth) ** 2
+            yield f"bin{number}.count", 1
+            yield f"bin{number}.stated", stated
+            yield f"bin{number}.true", truth
+
+
+def call_counts(span: SpanRow) -> Counts:
+    """The time and tokens of one model call. Usage that isn't reported is counted as unknown."""
+    said = span.attributes
+    yield "calls", 1
+    if span.end_ns and not span.error:
+        yield "replies", 1
+        yield "seconds", (span.end_ns - span.start_ns) / 1e9
+    if (
+        said["gen_ai.provider.name"] in BUILT_IN
+        or said.get("http.response.status_code", 200) != 200
+    ):
+        return  # nothing to bill
+    read, written = said.get("gen_ai.usage.input_tokens"), said.get("gen_ai.usage.output_tokens")
+    if read is None or written is None:
+        yield "unmetered", 1  # also a call that timed out or was cut short, which may be billed
+        return
+    yield "metered", 1
+    yield "input_tokens", read
+    yield "output_tokens", written
+    if (cached := said.get("gen_ai.usage.cache_read.input_tokens")) is not None:
+        yield "cached_tokens", cached
+        yield "cacheable_tokens", read

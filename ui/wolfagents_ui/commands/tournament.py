@@ -1,0 +1,129 @@
+"""`tournament`."""
+
+import asyncio
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from wolfagents.errors import ConfigError, WolfagentsError
+from wolfagents.settings import Config
+from wolfagents.store.record import Store
+from wolfagents_ui import flags
+from wolfagents_ui.terminal import complain, print_json
+
+if TYPE_CHECKING:
+    from wolfagents_evals.tournament.plan import Plan
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(tournament)
+
+
+def tournament(
+    games: Annotated[
+        int | None,
+        typer.Option(min=1, max=100_000, metavar="N", help="How many, swapped deals included."),
+    ] = None,
+    model: Annotated[
+        list[str] | None, typer.Option(help="An entrant; repeatable. One alone plays itself.")
+    ] = None,
+    base_url: flags.BaseUrl = None,
+    concurrency: Annotated[
+        int | None, typer.Option(min=1, max=256, metavar="N", help="Games at once (default 8).")
+    ] = None,
+    token_budget: Annotated[
+        int | None, typer.Option(min=0, metavar="N", help="Stop at this many tokens; 0: no limit.")
+    ] = None,
+    resume: Annotated[
+        str | None, typer.Option(metavar="ID", help="Play on, or report again if it has ended.")
+    ] = None,
+    game: Annotated[str | None, typer.Option(help="One with sides (default werewolf).")] = None,
+    board: flags.Board = None,
+    rules: flags.Rules = None,
+    option: flags.GameOptions = None,
+    seed: flags.Seed = None,
+    lang: flags.Lang = None,
+    timeout: flags.Timeout = None,
+    config: flags.ConfigFile = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the standings as CSV.")
+    ] = None,
+    as_json: flags.AsJson = False,
+) -> None:
+    """Rank models over many games. Each deal is played twice, with sides swapped."""
+    from wolfagents_evals.tournament import stored
+    from wolfagents_evals.tournament.plan import draw_up
+
+    if csv and (csv.is_dir() or not csv.parent.is_dir()):
+        raise ConfigError(f"Can't write {csv}: give --csv a file in a folder that exists.")
+    options = flags.game_options(option, rules)
+    fixed = {"game": game, "board": board, "options": options, "seed": seed, "lang": lang}
+    with Store() as store:
+        if resume is not None:
+            if any(given is not None for given in (model, config, *fixed.values())):
+                raise ConfigError(
+                    "A tournament keeps its models and rules. With --resume, only --games, "
+                    "--concurrency, --token-budget, --base-url and --timeout can change."
+                )
+            found = stored.tournament(store, resume)
+            plan = _amended(found.plan, games, base_url, timeout)
+        elif games is None:
+            raise ConfigError("Say how many games to play: --games N.")
+        else:
+            first = model[0] if model else None
+            settings = Config.load(config, model=first, base_url=base_url, timeout=timeout, **fixed)
+            plan = draw_up(settings, model or [], games)
+            found = stored.tournament(store, stored.add(store, plan))
+        plan.concurrency = concurrency or plan.concurrency
+        if token_budget is not None:
+            plan.token_budget = token_budget or None
+        if found.played < plan.games:
+            _play(store, found.id, plan, found.played)
+        _report(store, found.id, as_json, csv)
+
+
+def _amended(plan: "Plan", games: int | None, url: str | None, timeout: float | None) -> "Plan":
+    if games and games < plan.games:
+        raise ConfigError(f"This tournament has {plan.games} games; --games can only add more.")
+    if url and not plan.config.base_url:
+        raise ConfigError("This tournament has no base URL to change.")
+    checked = Config.load(model="offline", base_url=url, timeout=timeout)
+    given = checked.model_dump(include={"base_url", "timeout"}, exclude_unset=True)
+    config = plan.config.model_copy(update=given)
+    return plan.model_copy(update={"games": games or plan.games, "config": config})
+
+
+def _play(store: Store, tournament_id: str, plan: "Plan", played: int) -> None:
+    from wolfagents_evals.tournament import run
+    from wolfagents_ui.standings import progress
+
+    command = f"wolfagents tournament --resume {tournament_id}"
+    try:
+        with progress(tournament_id, plan, played) as advance:
+            asyncio.run(run.play(store, tournament_id, plan, advance))
+    except KeyboardInterrupt:
+        complain(f"Stopped. To play on: {command}")
+        raise typer.Exit(2) from None
+    except WolfagentsError as error:
+        complain(f"{error} Then: {command}")
+        raise typer.Exit(2) from None
+
+
+def _report(store: Store, tournament_id: str, as_json: bool, csv: Path | None) -> None:
+    from wolfagents_evals.tournament.report import report
+    from wolfagents_evals.tournament.sheet import as_csv
+    from wolfagents_ui.standings import print_standings
+
+    standings = report(store, tournament_id)
+    (print_json if as_json else print_standings)(standings)
+    command = f"wolfagents tournament --resume {tournament_id}"
+    if csv:
+        try:  # without the byte order mark, Excel misreads Chinese
+            csv.write_text(as_csv(standings), encoding="utf-8-sig", newline="")
+        except OSError as error:
+            said = f"Can't write {csv}: {error.strerror}. Try again with: {command} --csv FILE"
+            raise ConfigError(said) from None
+    if standings["games"] < standings["planned"]:
+        complain(f"The token budget is spent. To play on, raise it: {command} --token-budget N")
+        raise typer.Exit(1)
