@@ -1,0 +1,1 @@
+"""Seeded games under injected faults, and a few games that grade a real model."""

@@ -1,0 +1,59 @@
+"""How well a user's model gets through whole games. Nothing is injected."""
+
+import asyncio
+from collections import Counter
+
+from wolfagents.engine.decisions import MODES, Decision
+from wolfagents.errors import EndpointError
+from wolfagents.match.lineup import pool_for
+from wolfagents.match.runner import Match
+from wolfagents.match.seating import create
+from wolfagents.models.offline import BUILT_IN
+from wolfagents.settings import Config
+from wolfagents_evals.report import THRESHOLDS, Rate, Report, at_least
+from wolfagents_evals.sandbox import scratch_store
+
+_LIMITS = THRESHOLDS["model"]
+_REJECTIONS = ("leak", "illegal", "off_topic")
+
+
+def run(config: Config, games: int | None, seed: int) -> Report:
+    seeds = range(seed, seed + (games or _LIMITS["games"]))
+    made = asyncio.run(_play(config, seeds))
+    own = [decision for decision in made if decision.source == "model"]
+    saves = Counter(save.mode for decision in made for save in decision.interventions)
+    last_straws = Counter(d.interventions[-1].cause for d in made if d.source == "fallback")
+    why = [f"{count} fell back after '{cause}'" for cause, count in last_straws.most_common()]
+    first_try = sum(all(s.mode not in _REJECTIONS for s in d.interventions) for d in own)
+    name = f"{config.model} (not an LLM)" if config.model in BUILT_IN else config.model
+    return Report(
+        "faults",
+        f"{name} plays every seat in {len(seeds)} six-player Werewolf game(s), with nothing "
+        "injected. A case is a decision. This measures its use of the tools, not its skill.",
+        len(own),
+        len(made) - len(own),
+        [at_least("own decisions", Rate(len(own), len(made)), _LIMITS["own_decisions"], why)],
+        {
+            "model": config.model,
+            "valid_first_tries": Rate(first_try, len(made)),
+            "leaks_blocked": saves["leak"],
+            "model_calls": sum(decision.model_calls for decision in made),
+            "interventions": {mode: saves[mode] for mode in MODES if saves[mode]},
+            "fallback_causes": dict(last_straws),
+        },
+    )
+
+
+async def _play(config: Config, seeds: range) -> list[Decision]:
+    made = []
+    async with pool_for(config) as pool:
+        for seed in seeds:
+            with scratch_store() as store:
+                game_id = create(store, config.model_copy(update={"seed": seed}))
+                try:
+                    await Match(store, game_id, pool).run()
+                except EndpointError as error:
+                    error.game_id = None  # its record is thrown away, so there is no resuming
+                    raise
+                made += [row.decision for row in store.decisions(game_id) if row.decision.model]
+    return made
