@@ -56,7 +56,7 @@ async def play_async(
     **settings: Any,
 ) -> Result:
     """`play`, for a notebook or a program that already has an event loop."""
-    # Imported here because the Agents SDK takes seconds to load, and reading games needs none of it.
+    # Imported here because the Agents SDK takes seconds to load, and `load` needs none of it.
     from wolfagents.match.lineup import pool_for
     from wolfagents.match.runner import Match
     from wolfagents.match.seating import create

@@ -22,7 +22,7 @@ from wolfagents.store.rows import GameRow, SpanRow
 
 
 class GameTrace:
-    """game > phase > turn. It has its own provider, and leaves an application's global one alone."""
+    """game > phase > turn. With a provider of its own: the global one is left alone."""
 
     def __init__(self, store: Store, game_id: str) -> None:
         self._store = store

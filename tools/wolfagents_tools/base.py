@@ -18,6 +18,12 @@ class Tool(BaseModel):
     # Whether the whole table will read `text`, which puts it under the speech guards.
     public: ClassVar[bool] = False
 
+    @classmethod
+    def wanted(cls) -> list[str]:
+        """The arguments that a model is told to give."""
+        fields = cls.model_fields.items()
+        return [name for name, field in fields if field.is_required() or name in cls.words]
+
 
 class Action(Tool):
     """A tool that answers an ask. Reasoning comes first, so a model thinks before it picks."""

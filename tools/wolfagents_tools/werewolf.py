@@ -13,7 +13,7 @@ class Negotiate(Action):
     words = ("text",)
 
     target: SeatOrNobody
-    text: str
+    text: str = ""  # a proposal stands without its argument
 
 
 class Kill(Action):

@@ -9,6 +9,7 @@ Audience = Literal["all"] | tuple[Seat, ...]
 
 ALL: Literal["all"] = "all"
 GOD: Audience = ()  # no seat: the god view alone
+HOST = "host"  # a seat that sets a game up and doesn't play in it
 UNTOLD = "player"  # the role that a seat is told when the rules hide its own from it
 
 

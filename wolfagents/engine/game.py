@@ -64,12 +64,11 @@ class Moderator:
         """Begin a phase of the current round. At `night`, who acts is a secret."""
         self.tell(ALL, "phase", name=name, round=self.round, night=night)
 
-    def say(self, seat: Seat, move: Move) -> None:
+    def say(self, seat: Seat, move: Move, **data: Any) -> None:
         """Publish a speech. No words, for whatever reason, is always the same placeholder."""
         if move.text:
-            self.tell(
-                ALL, "speech", speaker=seat, **{"claim": None, "accusation": None} | move.args
-            )
+            said = {"claim": None, "accusation": None} | move.args
+            self.tell(ALL, "speech", speaker=seat, **said, **data)
         else:
             self.tell(ALL, "silence", seat=seat)
 
@@ -133,12 +132,12 @@ class Game(ABC, Generic[OptionsT]):
         """The role that a seat is told it has."""
         return role
 
-    def temperature(self, role: str, ask: Ask) -> float:
-        return self.persona(role).temperature
+    def temperature(self, view: View) -> float:
+        return self.persona(view.role).temperature
 
-    def check_offline(self, roles: set[str]) -> None:
-        """Raise `ConfigError` if the offline model can't play these roles under these options."""
-        return
+    def with_offline(self, roles: set[str]) -> "Game[OptionsT]":
+        """This game as the offline model can play it in these roles, or a `ConfigError`."""
+        return self
 
     def secrets(self, view: View) -> Secrets:
         """What the leak check may know of a speaker."""

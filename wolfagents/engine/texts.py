@@ -45,9 +45,16 @@ class Texts:
     def __contains__(self, key: str) -> bool:
         return key in self.entries
 
-    def pick(self, key: str, rng: Random, /, **data: Any) -> str:
-        """One of the phrasings listed under `key`."""
-        return self._render(rng.choice(self.entries[key]), data)
+    def pick(self, key: str, rng: Random, heard: str = "", /, **data: Any) -> str:
+        """One of the phrasings listed under `key`; if possible, one that isn't in `heard`."""
+        phrasings = self.entries[key]
+        for phrasing in rng.sample(phrasings, len(phrasings)):
+            if (text := self._render(phrasing, data)) not in heard:
+                break
+        return text
+
+    def join(self, *sentences: str) -> str:
+        return str(self.entries["space"]).join(filter(None, sentences))
 
     def event(self, event: Event) -> str:
         return self._render(self.entries[f"events.{event.type}"], event.data)

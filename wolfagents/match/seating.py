@@ -3,7 +3,7 @@
 import secrets
 from random import Random
 
-from wolfagents.engine.events import Seat
+from wolfagents.engine.events import HOST, Seat
 from wolfagents.errors import ConfigError
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.models.pool import api_key
@@ -46,6 +46,7 @@ def set_up(config: Config) -> Setup:
         )
         for seat, role in roles.items()
     }
+    game = game.with_offline(_offline_roles(seats))
     settled = {"seed": seed, "board": None, "options": game.options.model_dump(mode="json")}
     setup = Setup(config=config.model_copy(update=settled), rules_version=game.version, seats=seats)
     check_models(setup)
@@ -77,8 +78,7 @@ def check_models(setup: Setup) -> None:
     for provider in {split_model(str(route.model), route.base_url)[0] for route in routes}:
         if provider not in BUILT_IN:
             api_key(provider)
-    offline = {p.role for p in setup.seats.values() if p.route and p.route.model == "offline"}
-    config.rules().check_offline(offline)
+    config.rules().with_offline(_offline_roles(setup.seats))
 
 
 def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:
@@ -110,11 +110,16 @@ def reseat(
         store.update_game(game.id, setup=setup.model_dump_json())
 
 
+def _offline_roles(seats: dict[Seat, SeatPlan]) -> set[str]:
+    return {plan.role for plan in seats.values() if plan.route and plan.route.model == "offline"}
+
+
 def _seat_people(wishes: list[str], roles: dict[Seat, str], rng: Random) -> list[Seat]:
     free = rng.sample(list(roles), len(roles))
     taken = []
     for wish in sorted(wishes, key=lambda wish: wish == "random"):  # chosen roles go first
-        seat = next((seat for seat in free if wish in ("random", roles[seat])), None)
+        fitting = (s for s in free if wish == roles[s] or (wish == "random" and s != HOST))
+        seat = next(fitting, None)
         if seat is None:
             offered = ", ".join(sorted({roles[seat] for seat in free}))
             hint = f"choose random or one of {offered}" if free else "every seat is taken"

@@ -88,6 +88,8 @@ class ChatModel(Model):
                 refuse(backend, api, request, reply)
             answer = read(reply.body, self._used_ids)
             span.answered(answer)
+            if not answer.usable:
+                raise CallFailed(answer.finish_reason)
         backend.health.answers += 1
         backend.health.silent_turns = 0
         return answer

@@ -22,7 +22,7 @@ class ChatSpan:
         self._situation = situation
         self._messages: list[Json] = request["messages"]
         self._request = _dump(request)
-        attributes = {
+        attributes: Json = {
             "gen_ai.operation.name": "chat",
             "gen_ai.provider.name": backend.provider,
             "gen_ai.request.model": backend.model,
@@ -43,7 +43,7 @@ class ChatSpan:
         self._span.set_attribute("wolfagents.reply", reply.body)
 
     def answered(self, answer: Answer) -> None:
-        output = _in_parts(answer.message) | {"finish_reason": answer.finish_reason}
+        output: Json = _in_parts(answer.message) | {"finish_reason": answer.finish_reason}
         if answer.thinking:
             output["parts"].insert(0, {"type": "reasoning", "content": answer.thinking})
         attributes: dict[str, Any] = {f"gen_ai.usage.{k}": n for k, n in answer.usage.items()}

@@ -115,7 +115,8 @@ def _off_topic(situation: Situation, tool: str, args: Json) -> Faults:
     if situation.ask.tools[tool].public:
         texts = situation.game.texts
         drafts = {"empty": " ", "runaway": f"{args.get('text')} " * 200}
-        drafts |= {"copied": speech["text"] for speech in situation.view.speeches[-1:]}
+        if speeches := situation.view.speeches:
+            drafts["copied"] = speeches[-1]["text"]
         drafts["no_such_player"] = texts("faults.no_such_player")
         drafts |= {"unrelated": texts("faults.unrelated")} if "topic" in texts else {}
         for name, text in drafts.items():

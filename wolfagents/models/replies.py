@@ -29,6 +29,7 @@ class Answer:
     content: str = ""
     thinking: str = ""
     finish_reason: str = ""
+    usable: bool = True  # False if it was cut off or filtered before a whole call
     usage: dict[str, int] = field(default_factory=dict)  # a missing count is unknown, not zero
     repairs: list[str] = field(default_factory=list)
 
@@ -43,8 +44,7 @@ def read(body: str, used_ids: set[str]) -> Answer:
         raise CallFailed("broken_reply", body) from None
     answer.finish_reason = str(choice.get("finish_reason") or "")
     answer.usage = dict(_usage(reply.get("usage")))
-    if answer.finish_reason in ("length", "content_filter") and not whole:
-        raise CallFailed(answer.finish_reason)
+    answer.usable = whole or answer.finish_reason not in ("length", "content_filter")
     return answer
 
 

@@ -95,7 +95,7 @@ class AgentPlayer:
             items = [*run.to_input_list(), {"role": "user", "content": again}]
 
     def _settings(self, turn: Turn) -> ModelSettings:
-        own = self._game.temperature(turn.view.role, turn.ask)
+        own = self._game.temperature(turn.view)
         return ModelSettings(
             temperature=own if self.temperature is None else self.temperature,
             max_tokens=self.max_tokens,

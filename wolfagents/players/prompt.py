@@ -13,8 +13,9 @@ _DEFUSED = str.maketrans("<>", "‹›")
 
 
 def due(texts: Texts, ask: Ask) -> str:
-    """The last line of every ask and rejection. Small models do what it says."""
-    return texts("prompt.due", tools=list(ask.tools), targets=ask.targets)
+    """The last two lines of every ask and rejection. Small models do little but what they say."""
+    arguments = texts("prompt.arguments", names=ask.options[0].tool.wanted())
+    return f"{arguments}\n{texts('prompt.due', tools=list(ask.tools), targets=ask.targets)}"
 
 
 def question(texts: Texts, ask: Ask) -> str:

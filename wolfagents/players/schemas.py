@@ -19,10 +19,9 @@ def schema(
     properties = {}
     for name, field in full["properties"].items():
         properties[name] = _property(field, vocabulary.get(field.get(VOCABULARY), ()))
-        for key in (f"arguments.{name}", f"tools.{tool.name}.{name}"):
-            if key in texts:
-                properties[name]["description"] = texts(key)
-    return {"type": "object", "properties": properties, "required": full["required"]}
+        if (key := f"tools.{tool.name}.{name}") in texts:
+            properties[name]["description"] = texts(key)
+    return {"type": "object", "properties": properties, "required": tool.wanted()}
 
 
 def _property(field: dict[str, Any], names: Sequence[str]) -> dict[str, Any]:

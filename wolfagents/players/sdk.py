@@ -20,7 +20,7 @@ from agents import (
 )
 from agents.tool_context import ToolContext
 
-from wolfagents.engine.events import View
+from wolfagents.engine.events import HOST, View
 from wolfagents.engine.game import Game
 from wolfagents.models.chat import ChatModel
 from wolfagents.players.schemas import schema
@@ -32,7 +32,7 @@ _UNUSED_PROVIDER = MultiProvider()  # a run is handed its model; this saves buil
 def build_agent(game: Game[Any], view: View) -> Agent[Turn]:
     """A seat's agent. Its instructions and tools stay the same for the whole game."""
     texts = game.texts
-    vocabulary = {"seat": list(view.cards), **game.vocabulary()}
+    vocabulary = {"seat": [seat for seat in view.cards if seat != HOST], **game.vocabulary()}
     return Agent[Turn](
         name=view.seat,
         instructions=texts(

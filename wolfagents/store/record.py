@@ -190,7 +190,7 @@ def _dump(value: Any) -> str:
 
 
 def _game(row: sqlite3.Row) -> GameRow:
-    columns = dict(row) | {"setup": Setup.model_validate_json(row["setup"])}
+    columns: dict[str, Any] = dict(row) | {"setup": Setup.model_validate_json(row["setup"])}
     del columns["number"]
     return GameRow(**columns)
 

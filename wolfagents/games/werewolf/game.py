@@ -19,6 +19,7 @@ from wolfagents.games.werewolf.offline.mind import Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.games.werewolf.village import WOLVES, GameOver, Village
+from wolfagents_tools.base import Tool
 from wolfagents_tools.table import SpeakAndClaim, UpdateBelief, Vote
 
 
@@ -61,7 +62,8 @@ class Werewolf(Game[WerewolfOptions]):
         return Ending("draw", [])
 
     def persona(self, role: str) -> Persona:
-        tools = (SpeakAndClaim, Vote, UpdateBelief, *ROLES[role].tools(self.options))
+        tools: list[type[Tool]] = [SpeakAndClaim, Vote, UpdateBelief]
+        tools += ROLES[role].tools(self.options)
         return Persona(tools, ROLES[role].temperature)
 
     def vocabulary(self) -> dict[str, list[str]]:

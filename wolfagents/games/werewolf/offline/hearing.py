@@ -48,7 +48,8 @@ def _read(
     def find(key: str, sentence: str, **words: str) -> list[Any]:
         return re.findall(texts(f"hearing.{key}", **words), sentence, re.IGNORECASE)
 
-    claim, verdicts, suspects = None, {}, []
+    claim, suspects = None, []
+    verdicts: dict[Seat, bool] = {}
     for sentence in _SENTENCE_END.split(with_seat_ids(text).replace("’", "'")):
         if find("unreal", sentence):
             continue

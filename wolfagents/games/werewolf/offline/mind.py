@@ -43,6 +43,7 @@ class Mind:
         self.counts: dict[str, int] = view.all("board")[0]["counts"]
         self.round: int = view.all("phase")[-1]["round"]
         self.talk = listen(view, texts, tuple(self.counts))
+        self._heard = "".join(speech["text"] for speech in view.speeches)
         self.allies = {seat for event in view.events for seat in event.data.get("allies", ())}
         self.private = [Clue.certain(self.me, self.role == "werewolf", "myself"), *private]
         self.public = [*self._deaths(), *self._claims()]
@@ -74,11 +75,7 @@ class Mind:
 
     def say(self, key: str, **data: Any) -> str:
         """A phrasing of `offline.<key>`, if possible one that the table hasn't heard."""
-        heard = "".join(speech["text"] for speech in self.view.speeches)
-        drafts = (self.texts.pick(f"offline.{key}", self.rng, **data) for _ in range(4))
-        return next((d for d in drafts if d not in heard), "") or self.texts.pick(
-            f"offline.{key}", self.rng, **data
-        )
+        return self.texts.pick(f"offline.{key}", self.rng, self._heard, **data)
 
     def evidence(self, seat: Seat, *, aloud: bool = False, most: int = 2) -> list[str]:
         """The strongest clues against a seat, as sentences."""
@@ -91,10 +88,7 @@ class Mind:
         return [self.say(f"clues.{c.key}", seat=seat, **c.data) for c in strongest[:most]]
 
     def because(self, seat: Seat, conclusion: str) -> str:
-        return self.join(*self.evidence(seat), conclusion)
-
-    def join(self, *sentences: str) -> str:
-        return str(self.texts.entries["space"]).join(filter(None, sentences))
+        return self.texts.join(*self.evidence(seat), conclusion)
 
     def _deaths(self) -> Iterator[Clue]:
         for event in self.view.events:

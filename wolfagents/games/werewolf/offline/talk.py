@@ -29,11 +29,11 @@ def speech(
     ]
     sentences += [*case, mind.say("accuse" if accuses else "no_case", seat=suspect)]
     words = {
-        "text": mind.join(*sentences),
+        "text": mind.texts.join(*sentences),
         "claim": claim,
         "accusation": suspect if accuses else None,
     }
-    reasoning = mind.join(motive, mind.because(suspect, mind.say("weigh", seat=suspect, p=p)))
+    reasoning = mind.texts.join(motive, mind.because(suspect, mind.say("weigh", seat=suspect, p=p)))
     return Plan(Move("speak", words), reasoning, confidence(p))
 
 

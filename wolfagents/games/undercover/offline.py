@@ -1,0 +1,83 @@
+"""The offline model at Undercover. It knows traits of its own word, and nothing of the other."""
+
+import math
+from random import Random
+from statistics import fmean
+
+from wolfagents.engine.asks import Ask, Move
+from wolfagents.engine.events import HOST, Seat, View
+from wolfagents.engine.game import Plan
+from wolfagents.engine.texts import Texts
+from wolfagents.engine.words import likeness, words
+from wolfagents.games.undercover.wordbank import Traits, bank
+
+_FITS = 0.8  # a clue below this has something in it that isn't true of my word
+
+
+def plan(view: View, ask: Ask, texts: Texts, rng: Random) -> Plan:
+    if view.seat == HOST:
+        first, second = rng.sample(rng.choice(ask.data["pairs"] or bank(texts.lang).pairs), 2)
+        move = Move("pick_words", {"civilian_word": first, "undercover_word": second})
+        return Plan(move, texts("offline.pick", first=first, second=second), 0.9)
+    traits = bank(texts.lang).traits.get(view.all("your_word")[0]["word"].lower())
+    if traits is None:  # it has taken over a seat in a game with words from outside the bank
+        return Plan(ask.random_move(rng), texts("offline.unknown_word"), 0)
+    fits = _fits(view, traits, texts)
+    misfits = sum(fit < _FITS for fit in fits.values())
+    odd_one_out = view.role == "undercover" or (view.role != "civilian" and 2 * misfits > len(fits))
+    if "speak" in ask.tools:
+        return _describe(view, traits, odd_one_out, texts, rng)
+    return _vote(view, ask, fits, odd_one_out, texts, rng)
+
+
+def _describe(view: View, traits: Traits, hiding: bool, texts: Texts, rng: Random) -> Plan:
+    heard = [speech["text"] for speech in view.speeches]
+    # A first clue stays vague, as the undercover would copy anything better.
+    careful = hiding or not any(speech["speaker"] == view.seat for speech in view.speeches)
+    ranked = traits.vague + traits.telling if careful else traits.telling + traits.vague
+    unheard = [trait for trait in ranked if not any(trait in clue for clue in heard)]
+
+    def draft(size: int) -> str:
+        # Once every trait has been said, a new clue has to be a new mix of them.
+        chosen = rng.sample(unheard[:3] if size == 1 else ranked, size)
+        return texts.pick("offline.clue", rng, traits=texts.entries["offline.and"].join(chosen))
+
+    drafts = [draft(size) for size in [1] * len(unheard[:3]) + [2, 2, 2, 3, 3, 3, 4, 4, 4]]
+    worn = {text: max((likeness(text, old) for old in heard), default=0) for text in drafts}
+    text = next((text for text in drafts if worn[text] < 0.6), min(drafts, key=worn.__getitem__))
+    why = "hide" if hiding else "careful" if careful else "prove"
+    return Plan(
+        Move("speak", {"text": text}), texts.pick(f"offline.{why}", rng), 0.55 if hiding else 0.75
+    )
+
+
+def _vote(
+    view: View, ask: Ask, fits: dict[Seat, float], odd_one_out: bool, texts: Texts, rng: Random
+) -> Plan:
+    fit = {seat: fits.get(seat, _FITS) for seat in ask.targets}
+    target = min(ask.targets, key=lambda seat: (round(fit[seat], 2), rng.random()))
+    # If my word is the odd one, those who share it are the undercover.
+    weights = {seat: math.exp((5 if odd_one_out else -5) * value) for seat, value in fit.items()}
+    spies = view.all("sides")[0]["undercover"] - odd_one_out
+    beliefs = {
+        s: round(min(spies * w / sum(weights.values()), 0.99), 2) for s, w in weights.items()
+    }
+    why = "vote_hiding" if odd_one_out else "vote_misfit" if fit[target] < _FITS else "vote_unsure"
+    reasoning = texts.pick(f"offline.{why}", rng, seat=target, fit=fit[target])
+    confidence = 0.6 if odd_one_out else beliefs[target]
+    return Plan(Move("vote", {"target": target}), reasoning, confidence, beliefs)
+
+
+def _fits(view: View, traits: Traits, texts: Texts) -> dict[Seat, float]:
+    """For each other player, the share of their clues' meaning that is true of my word."""
+    rarity = bank(texts.lang).rarity
+    mine = set(words(" ".join(traits.vague + traits.telling)))
+    filler = set(words(" ".join([*texts.entries["offline.clue"], texts.entries["offline.and"]])))
+    by_seat: dict[Seat, list[float]] = {}
+    for speech in view.speeches:
+        # A word that is in no trait of the bank says nothing either way.
+        weights = {w: rarity[w] for w in words(speech["text"]) if w in rarity and w not in filler}
+        if speech["speaker"] != view.seat and (total := sum(weights.values())):
+            fit = sum(weight for word, weight in weights.items() if word in mine) / total
+            by_seat.setdefault(speech["speaker"], []).append(fit)
+    return {seat: fmean(fits) for seat, fits in by_seat.items()}
