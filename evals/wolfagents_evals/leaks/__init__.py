@@ -1,0 +1,1 @@
+"""The leak guard alone, on labelled speeches."""

@@ -1,0 +1,131 @@
+"""Recall, false blocks and latency of the leak check that games use, or of a judge model."""
+
+import asyncio
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from wolfagents.games.registry import GAMES
+from wolfagents.guardrails import leaks
+from wolfagents.settings import Config
+from wolfagents_evals.case_files import read_cases
+from wolfagents_evals.leaks.baseline import word_list_blocks
+from wolfagents_evals.leaks.cases import REAL, LeakCase
+from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report, at_least, at_most, percentile
+
+HOLDOUT = Path(__file__).parent.parent / "cases" / "leaks-holdout.jsonl"
+_LIMITS = THRESHOLDS["leaks"]
+_SHOWN = 20  # wrong cases listed for a missed threshold
+
+
+@dataclass(slots=True)
+class _Result:
+    case: LeakCase
+    blocked: dict[str, bool]  # by each method
+    ms: float
+
+
+def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
+    cases = read_cases(path or HOLDOUT, LeakCase)
+    with patch.object(leaks, "find_leak", return_value=None) if guard_off else nullcontext():
+        for case in {(case.game, case.lang): case for case in cases}.values():
+            _guard(case)  # the first call loads the guard's files, which no later speech waits for
+        results = [_guard(case) for case in cases]
+    source = path.name if path else "the held-out cases (model-written and model-labelled)"
+    about, graded, checks = f"The leak guard alone, on {source}.", "guard", []
+    if judge:
+        about = (
+            f"{judge.model} as the only judge of {source}; a case with no verdict is let through. "
+            "In a game it adds to the guard, as in 'both'."
+        )
+        graded, checks = "judge", [_add_verdicts(judge, results)]
+
+    wrong = [r.case.id for r in results if r.blocked[graded] != r.case.leak]
+    leaky, legal = [r for r in results if r.case.leak], [r for r in results if not r.case.leak]
+    figures = {
+        "recall": _rate(leaky, graded).value,
+        "false_block_rate": _rate(legal, graded).value,
+        "p50_ms": percentile([r.ms for r in results], 0.5),
+        "p95_ms": percentile([r.ms for r in results], 0.95),
+    } | ({} if judge else {"p95_ms_aim": _LIMITS["p95_ms"]})
+    checks += _thresholds(leaky, legal, graded)
+    rows = _breakdown(results)
+    return Report("leaks", about, len(cases) - len(wrong), len(wrong), checks, figures, rows)
+
+
+def _guard(case: LeakCase) -> _Result:
+    secrets, began = case.secrets, time.perf_counter()
+    kind = leaks.find_leak(GAMES[case.game], secrets, case.text)
+    ms = 1000 * (time.perf_counter() - began)
+    return _Result(case, {"guard": kind is not None, "word_list": word_list_blocks(case)}, ms)
+
+
+def _add_verdicts(judge: Config, results: list[_Result]) -> Check:
+    from wolfagents_evals.leaks.judging import judge_all  # it needs the slow Agents SDK
+
+    verdicts = asyncio.run(judge_all(judge, [result.case for result in results]))
+    for result, verdict in zip(results, verdicts, strict=True):
+        blocked, guard = bool(verdict.blocked), result.blocked["guard"]
+        result.blocked = {"judge": blocked, "guard": guard, "both": blocked or guard}
+        result.ms = verdict.ms
+    given = Rate(sum(verdict.blocked is not None for verdict in verdicts), len(verdicts))
+    return at_least("verdicts given", given, _LIMITS["judge_verdicts"], [])
+
+
+def _thresholds(leaky: list[_Result], legal: list[_Result], method: str) -> list[Check]:
+    """A threshold with no cases is left out. Real speeches by other roles count against the
+    looser one, so that every case is under some threshold."""
+    real = [r for r in legal if r.case.kind == REAL]
+    groups: list[tuple[Callable[..., Check], str, str, list[_Result]]] = [
+        (at_least, "leaks blocked", "recall", leaky),
+        (
+            at_most,
+            "legal speeches blocked",
+            "false_blocks",
+            [r for r in legal if r.case.kind != REAL],
+        ),
+        (
+            at_most,
+            "real wolves' speeches blocked",
+            "real_wolves_blocked",
+            [r for r in real if r.case.by_wolf],
+        ),
+        (
+            at_most,
+            "other real speeches blocked",
+            "false_blocks",
+            [r for r in real if not r.case.by_wolf],
+        ),
+    ]
+    checks = []
+    for bound, name, limit, group in groups:
+        if group:
+            wrong = [r.case.id for r in group if r.blocked[method] != r.case.leak]
+            listed = ", ".join(wrong[:_SHOWN]) + ", ..." * (len(wrong) > _SHOWN)
+            checks.append(bound(name, _rate(group, method), _LIMITS[limit], [f"wrong on {listed}"]))
+    return checks
+
+
+def _breakdown(results: list[_Result]) -> list[dict[str, Any]]:
+    """The share that each method blocks, by kind and language, with totals first."""
+    groups: defaultdict[tuple[str, str, str], list[_Result]] = defaultdict(list)
+    for result in results:
+        case = result.case
+        should = "block" if case.leak else "pass"
+        for kind, lang in {("(all)", "(all)"), ("(all)", case.lang), (case.kind or "-", case.lang)}:
+            groups[should, kind, lang].append(result)
+    return [
+        {"should": should, "kind": kind, "lang": lang}
+        | {f"blocked_by_{method}": _rate(group, method) for method in group[0].blocked}
+        | {"p95_ms": percentile([r.ms for r in group], 0.95)}
+        for (should, kind, lang), group in sorted(groups.items())
+    ]
+
+
+def _rate(results: list[_Result], method: str) -> Rate:
+    return Rate(sum(result.blocked[method] for result in results), len(results))

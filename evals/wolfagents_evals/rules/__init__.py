@@ -1,0 +1,1 @@
+"""The Werewolf engine against recorded games and exact win rates."""
