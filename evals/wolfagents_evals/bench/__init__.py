@@ -1,0 +1,1 @@
+"""What a game costs in calls, prompt text, time and memory. Private."""

@@ -1,0 +1,71 @@
+"""Whole games against the endpoint: one at a time, many at once, and very many."""
+
+import sys
+import time
+
+from wolfagents_evals.bench import traffic
+from wolfagents_evals.bench.rig import Rig
+from wolfagents_evals.bench.row import Row
+from wolfagents_evals.tournament import run, stored
+from wolfagents_evals.tournament.plan import draw_up
+
+
+async def one_at_a_time(rig: Rig) -> list[Row]:
+    games, delay = rig.sizes.games, rig.sizes.delay
+    await rig.warm_up()
+    decisions = fallbacks = calls = waits = shared = characters = 0
+    seconds = 0.0
+    for seed in range(1, games + 1):
+        began = time.perf_counter()
+        summary = await rig.play(delay, seed)
+        seconds += time.perf_counter() - began
+        seen = rig.drain()  # so a prefix counts only if this same game sent it
+        reused, sent = traffic.reuse([call.prompt for call in seen])
+        decisions, fallbacks = decisions + summary.decisions, fallbacks + summary.fallbacks
+        calls, waits = calls + len(seen), waits + traffic.waits(seen)
+        shared, characters = shared + reused, characters + sent
+    counts = {"games": games, "decisions": decisions, "calls": calls, "fallbacks": fallbacks}
+    timing = {"seconds": seconds, "waits": waits, "delay": delay}
+    return [
+        Row("calls", calls / decisions, "at most", 1.05, counts),
+        Row("fresh", (characters - shared) / decisions, "at most", 2000),
+        Row("prefix", shared / characters, "at least", 0.75, {"characters": characters}),
+        Row("waits", waits / decisions, "at most", 0.72),
+        Row("wall", seconds / (waits * delay), "at most", 1.12, timing),
+    ]
+
+
+async def at_once(rig: Rig) -> list[Row]:
+    games, delay = rig.sizes.parallel_games, rig.sizes.parallel_delay
+    await rig.warm_up()
+    plan = draw_up(rig.config(delay, seed=1), [], games)
+    plan.concurrency = games
+    began = time.perf_counter()
+    await run.play(rig.store, stored.add(rig.store, plan), plan)
+    seconds, calls = time.perf_counter() - began, len(rig.drain())
+    details = {"games": games, "delay": delay, "calls": calls, "seconds": seconds}
+    return [Row("parallel", calls * delay / seconds, "at least", 15, details)]
+
+
+async def memory(rig: Rig) -> list[Row]:
+    """This process's peak, after a short tournament with its report, and once that has grown."""
+    if sys.platform == "win32":  # it has no getrusage
+        return [Row("memory", None, "at most", 500)]
+    import resource
+
+    from wolfagents_evals.tournament.report import report
+
+    few, many = rig.sizes.memory_games
+    plan = draw_up(rig.config(0, seed=1), ["first", "second"], few)
+    tournament_id, peaks = stored.add(rig.store, plan), []
+    for games in (few, many):
+        plan.games = games
+        await run.play(rig.store, tournament_id, plan)
+        report(rig.store, tournament_id)
+        unit = 1 if sys.platform == "darwin" else 1024
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)
+    details = {"few": few, "many": many, "before": peaks[0]}
+    return [
+        Row("memory", peaks[1], "at most", 500, details),
+        Row("growth", peaks[1] / peaks[0], "at most", 1.1, details),
+    ]
