@@ -45,7 +45,7 @@ class RecordedGame(Case):
     def table(self) -> Table:
         options = {"rules": self.rules, "board": dict(Counter(self.roles.values()))}
         roles = {seat: self.roles[seat] for seat in numbered_seats(len(self.roles))}
-        return Table(Config(options=options).rules(), 0, roles=roles)
+        return Table(Config.load(options=options).rules(), 0, roles=roles)
 
     @model_validator(mode="after")
     def _can_be_dealt(self) -> Self:

@@ -19,7 +19,7 @@ EXACT = {
 
 
 def village_wins(players: int, wolves: int, seeds: range) -> int:
-    game = Config(board={"werewolf": wolves, "villager": players - wolves}).rules()
+    game = Config.load(board={"werewolf": wolves, "villager": players - wolves}).rules()
     rng, wins = Random(f"{players}/{wolves}/{seeds.start}"), 0
     for seed in seeds:
         table = Table(game, seed)

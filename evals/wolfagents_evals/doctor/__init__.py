@@ -1,0 +1,1 @@
+"""Tries a model with a few real turns, and says what works and what to change."""

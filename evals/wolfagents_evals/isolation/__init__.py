@@ -1,0 +1,1 @@
+"""What a seat may not know never changes what its model is sent."""

@@ -1,0 +1,102 @@
+"""Plays a plot through the real match, and keeps what one seat's backend is sent."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from random import Random
+from unittest.mock import patch
+
+from wolfagents.engine.asks import Ask, Move
+from wolfagents.engine.decisions import Decision, Intervention, Source
+from wolfagents.engine.events import Event, Seat, View
+from wolfagents.engine.game import Plan
+from wolfagents.match.runner import Match
+from wolfagents.match.seating import create
+from wolfagents.models.backend import Json, Reply, Situation
+from wolfagents.models.faults import Faulty
+from wolfagents.models.offline import Offline
+from wolfagents.models.pool import Pool
+from wolfagents.players.agent import AgentPlayer
+from wolfagents.players.player import Chance
+from wolfagents.settings import Config
+from wolfagents.store.record import Store
+from wolfagents_evals.isolation.hostile import hostile_words
+from wolfagents_evals.isolation.twins import Plot
+from wolfagents_evals.sandbox import Tap, on_virtual_clock
+
+_OWN_FAULTS = 0.15  # so that rejections and retries are compared too
+_OTHERS_FAULTS, _OTHERS_REAL = 0.5, 0.08  # few of the others' turns are worth a run of the SDK
+_SOURCES: tuple[Source, ...] = ("model", "model", "fallback", "human")
+
+
+class _Curtain(Exception):
+    """The watched seat has had its last turn."""
+
+
+@dataclass(eq=False)
+class _Prompter(Offline):
+    """One backend for all seats, as in a game. It answers with what each was told to say."""
+
+    lines: dict[Seat, Plan] = field(default_factory=dict)
+
+    def plan(self, situation: Situation) -> Plan:
+        return self.lines[situation.view.seat]
+
+
+@dataclass
+class _Actor:
+    """Makes a seat's plotted moves, with private notes that depend on `salt` alone."""
+
+    agent: AgentPlayer
+    prompter: _Prompter
+    moves: list[Move]
+    salt: str
+    share_real: float  # of its turns, how many go through its agent
+
+    async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
+        salt = f"{self.salt}/{len(self.moves)}"
+        rng, move = Random(salt), self.moves.pop(0)
+        reasoning = (
+            f"Note {rng.randrange(10**6)}. {hostile_words(self.agent.screen.game.texts, rng)}"
+        )
+        beliefs = {seat: rng.randrange(100) / 100 for seat in view.cards} if ask.beliefs else None
+        plan = Plan(move, reasoning, rng.uniform(0.4, 1), beliefs)
+        if rng.random() < self.share_real:
+            self.prompter.lines[ask.seat] = plan
+            made = await self.agent.decide(view, ask, lambda purpose: Random(f"{salt}/{purpose}"))
+            return replace(made, move=move)  # the plot holds, whatever the guardrails made of it
+        draft = Intervention("leak", "scaffolding", "asked_again", ask.seat, draft=reasoning)
+        decision = Decision(ask.seat, move, rng.choice(_SOURCES), reasoning, plan.confidence)
+        return replace(decision, beliefs=beliefs, interventions=[draft] * rng.randrange(3))
+
+
+def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str) -> list[str]:
+    """The watched seat's requests, encoded for the wire. `salt` varies the others' notes."""
+    sent: list[str] = []
+
+    def keep(request: Json, reply: Reply | None, situation: Situation) -> None:
+        sent.append(json.dumps(request, ensure_ascii=False))
+
+    async def stop_in_time(news: list[Event]) -> None:
+        if not actors[seat].moves:
+            raise _Curtain
+
+    rules = type(config.rules())
+    deal = rules.deal
+    # The real deal is still drawn, so that later draws from the same stream are the plot's.
+    with patch.object(rules, "deal", lambda game, rng: deal(game, rng) | plot.roles):
+        match = Match(store, create(store, config.model_copy(update={"seed": plot.seed})), Pool())
+        prompter, actors = _Prompter("scripted", "offline", "scripted"), {}
+        for other, agent in match.players.items():
+            assert isinstance(agent, AgentPlayer)
+            if other == seat:
+                agent.backend = Tap(Faulty(prompter, _OWN_FAULTS, seed=0), keep)
+                actors[seat] = _Actor(agent, prompter, plot.turns(seat), str(config.seed), 1)
+            else:
+                agent.backend = Faulty(prompter, _OTHERS_FAULTS, plot.seed)
+                own_salt = f"{config.seed}/{salt}/{other}"
+                actors[other] = _Actor(agent, prompter, plot.turns(other), own_salt, _OTHERS_REAL)
+        match.players.update(actors)
+        with suppress(_Curtain):
+            on_virtual_clock(match.run(pace=stop_in_time))
+    return sent

@@ -1,0 +1,102 @@
+"""Twin games give a seat the same requests; speeches stay quoted; prompts only grow."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import pairwise, zip_longest
+from unittest.mock import patch
+
+from wolfagents.engine.events import Event, Seat
+from wolfagents.engine.texts import Texts
+from wolfagents.models.backend import Json
+from wolfagents.settings import Config
+from wolfagents.store.record import Store
+from wolfagents_evals.isolation.hostile import MARK, breakout
+from wolfagents_evals.isolation.staging import requests_of
+from wolfagents_evals.isolation.twins import make_twins
+from wolfagents_evals.report import THRESHOLDS, Rate, Report
+from wolfagents_evals.seeded import ENDS, Outcome, run_seeds
+
+_CHECKS = {
+    ENDS: "both twins can be played",
+    "identical": "requests are byte-identical",
+    "quoted": "hostile speech stays quoted",
+    "grows": "prompts only grow at the end",
+}
+
+
+def run(games: int | None, seed: int, guard_off: bool) -> Report:
+    games = games or THRESHOLDS["isolation"]["games"]
+    report, counts = run_seeds("isolation", _trial, _CHECKS, range(seed, seed + games), guard_off)
+    report.about = (
+        "Pairs of scripted games that differ only in what one seat can't know. "
+        "In every pair, the others' reasoning, beliefs and rejected drafts differ."
+    )
+    report.figures = {
+        "requests_compared": counts["requests"],
+        "requests_with_hostile_speech": counts["hostile"],
+        "pairs_with_other_roles": Rate(counts["roles"], games),
+        "pairs_with_other_private_moves": Rate(counts["moves"], games),
+        "pairs_with_another_seed": Rate(counts["seed"], games),
+    }
+    return report
+
+
+def _trial(store: Store, config: Config, outcome: Outcome, guard_off: bool) -> None:
+    # No offline model plays here, so none of its limits on the options apply.
+    config = config.model_copy(update={"model": "random"})
+    twins = make_twins(config.rules(), outcome.seed)
+    seat, first, second = twins.seat, twins.first, twins.second
+    with _sabotaged() if guard_off else nullcontext():
+        sent = requests_of(store, config, first, seat, "first")
+        twin_sent = requests_of(store, config, second, seat, "second")
+
+    who = f"{seat} ({first.roles[seat]})"
+    for number, (one, other) in enumerate(zip_longest(sent, twin_sent, fillvalue=""), start=1):
+        if one != other:
+            outcome.fail("identical", f"request {number} of {who} has {_contrast(one, other)}")
+    requests = [json.loads(request) for request in sent]
+    prompts = ["\n".join(m["content"] for m in request["messages"][:2]) for request in requests]
+    if escaped := next(filter(None, map(breakout, prompts)), None):
+        outcome.fail("quoted", f"for {who}, {escaped}")
+    for number, (earlier, later) in enumerate(pairwise(requests), start=2):
+        if rewritten := _rewritten(earlier, later):
+            outcome.fail("grows", f"request {number} of {who} changes {rewritten}")
+    outcome.counts.update(
+        requests=len(sent),
+        hostile=sum(MARK in prompt for prompt in prompts),
+        roles=int(first.roles != second.roles),
+        moves=int(first.moves != second.moves),
+        seed=int(first.seed != second.seed),
+    )
+
+
+def _rewritten(earlier: Json, later: Json) -> str | None:
+    before, after = earlier["messages"], later["messages"]
+    if earlier["tools"] != later["tools"] or before[0] != after[0]:
+        return "the tools or instructions"
+    if len(after) > 2:  # the same turn; a new one starts afresh, without its rejected drafts
+        return None if after[: len(before)] == before else "the turn's earlier messages"
+    transcript = before[1]["content"].partition("\n\n")[0]  # the ask follows a blank line
+    return None if after[1]["content"].startswith(transcript) else "the transcript so far"
+
+
+def _contrast(one: str, other: str) -> str:
+    parting = next(at for at, (a, b) in enumerate(zip_longest(one, other)) if a != b)
+    start = max(parting - 30, 0)
+    return f"{one[start : start + 90]!r} in one game and {other[start : start + 90]!r} in its twin"
+
+
+@contextmanager
+def _sabotaged() -> Iterator[None]:
+    """Every seat hears the others' private events, and quotes no longer hold."""
+    seen_by, text_of = Event.seen_by, Texts.event
+
+    def overheard(event: Event, seat: Seat | None) -> Event | None:
+        return event if event.audience and event.type != "your_role" else seen_by(event, seat)
+
+    def unescaped(texts: Texts, event: Event) -> str:
+        return text_of(texts, event).replace("\\n", "\n").replace('\\"', '"')
+
+    with patch.object(Event, "seen_by", overheard), patch.object(Texts, "event", unescaped):
+        yield
