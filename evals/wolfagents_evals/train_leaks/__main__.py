@@ -1,7 +1,7 @@
 """Retrain the Werewolf leak model from the training cases, or compare methods on them."""
 
 import argparse
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 
 from wolfagents.games.werewolf import leaks
@@ -23,8 +23,8 @@ def main() -> None:
         for line in compare():
             print(line, flush=True)
         return
-    lessons = written_lessons(chain(*written().values())) + generated_lessons()
-    weights = fit(lessons, THRESHOLD)
+    lessons = chain(*starmap(written_lessons, written().items()), generated_lessons())
+    weights = fit(list(lessons), THRESHOLD)
     path = Path(leaks.__file__).with_name("weights.tsv")
     path.write_text(as_table(weights), "utf-8", newline="\n")
     print(f"Wrote the weights of {len(weights)} features to {path}")

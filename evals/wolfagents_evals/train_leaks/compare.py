@@ -5,15 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wolfagents.games.werewolf.leaks._features import read
 from wolfagents.games.werewolf.leaks._model import scores
+from wolfagents.games.werewolf.leaks._reading import read
 from wolfagents.guardrails.scaffolding import is_scaffolding
 from wolfagents_evals.train_leaks.examples import Example, written
 from wolfagents_evals.train_leaks.fit import Lesson, fit
-from wolfagents_evals.train_leaks.training import THRESHOLD, generated_lessons, written_lessons
-
-# Written along with the cues and the grammars, so it would flatter them as a test.
-_ALWAYS_TRAINED_ON = "extra"
+from wolfagents_evals.train_leaks.training import (
+    PLAIN_CASES,
+    THRESHOLD,
+    generated_lessons,
+    written_lessons,
+)
 
 
 class _Method(NamedTuple):
@@ -36,8 +38,9 @@ _METHODS = (
 def compare() -> Iterator[str]:
     """Yield the lines of a Markdown table."""
     files = written()
-    lessons = {name: written_lessons(examples) for name, examples in files.items()}
-    held_out = [name for name in files if name != _ALWAYS_TRAINED_ON]
+    lessons = {name: written_lessons(name, examples) for name, examples in files.items()}
+    # The plain cases were written along with the cues, and would flatter them as a test.
+    held_out = [name for name in files if name != PLAIN_CASES]
     leaks = np.array([bool(example.leak) for name in held_out for example in files[name]])
     yield "| Method | Caught | Legal blocked | Caught if 5% of legal may be blocked |"
     yield "|---|---|---|---|"
@@ -58,12 +61,12 @@ def _test(method: _Method, lessons: list[Lesson], examples: list[Example]) -> It
     ]
     weights = fit(narrowed, THRESHOLD) if method.uses("word") else None
     for secrets, text, _ in examples:
-        readings = read(secrets, text)
+        reading = read(secrets, text)
         wolf = secrets.role == "werewolf"
-        if is_scaffolding(text) or (method.outright and wolf and any(r.outright for r in readings)):
+        if is_scaffolding(text) or (method.outright and reading.outright):
             yield 100
         elif weights is None:
             yield -100
         else:
-            by_kind = scores(weights, [reading.features for reading in readings])
+            by_kind = scores(weights, reading.sentences)
             yield max(by_kind.values()) if wolf else by_kind["scaffolding"]

@@ -107,7 +107,7 @@ def _draw(grammar: Grammar, lang: str, rng: Random) -> tuple[str, str | None, st
             return framed(frame, clause), None, ""
         case 2:
             clause = grammar.draw(kind, kind, f"{kind}.slip").replace("<victim>", "<x>")
-            if (turned := accusing(clause, lang)) == clause:
+            if (turned := _accusing(clause, lang)) == clause:
                 turned = grammar.draw("accusing_pair")
             return framed("asserted", turned.replace("<me>", "<x>")), None, ""
         case 3:
@@ -130,7 +130,7 @@ def _draw(grammar: Grammar, lang: str, rng: Random) -> tuple[str, str | None, st
     return framed("asserted", grammar.draw(*_LEGAL, "ordinary", "talk")), None, ""
 
 
-def accusing(text: str, lang: str) -> str:
+def _accusing(text: str, lang: str) -> str:
     swaps = {first.lower(): other for first, other in _ACCUSING[lang].items()}
     pattern = "|".join(sorted(swaps, key=len, reverse=True))
     pattern = rf"(?i)(?<![a-z<])(?:{pattern})(?![a-z>])"

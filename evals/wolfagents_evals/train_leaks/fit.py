@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import minimize  # type: ignore[import-untyped]
-from scipy.sparse import csr_array  # type: ignore[import-untyped]
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
 
 from wolfagents.games.werewolf.leaks._model import BIAS, KINDS, Weights
 
@@ -15,7 +15,7 @@ Floats = NDArray[np.float64]
 
 _PENALTY = 3.0
 _RAREST = 3
-_SMALLEST = 0.04
+_SMALLEST = 0.05
 _FREEDOM = {"cue": 4.0, "echo": 3.0}  # These say more than any one word, so they may weigh more.
 
 # Each kind has weights of its own, and the kinds that show a wolf's guilt share one more set.

@@ -5,22 +5,27 @@ from functools import cache
 from itertools import islice
 from random import Random
 
-from wolfagents.games.werewolf.leaks._features import read
 from wolfagents.games.werewolf.leaks._model import Weights
+from wolfagents.games.werewolf.leaks._reading import read
 from wolfagents.games.werewolf.leaks._tokens import LANGUAGES
 from wolfagents_evals.train_leaks.examples import Example, generated, vary
 from wolfagents_evals.train_leaks.fit import Lesson
 
 # Log-odds above which a draft is blocked. Lower catches more and blocks more legal speech.
-THRESHOLD = 0.3
+THRESHOLD = 0.4
+
+# The other files are written to deceive the guard. This one is nearer to how players slip.
+PLAIN_CASES = "extra"
 
 _GENERATED_PER_LANGUAGE = 6000
 
 
-def written_lessons(examples: Iterable[Example]) -> list[Lesson]:
-    """Each case twice, as written and varied, at half weight."""
+def written_lessons(file: str, examples: Iterable[Example]) -> list[Lesson]:
+    """Each case twice, as written and varied."""
     rng = Random(0)
-    return [_lesson(form, 0.5) for example in examples for form in (example, vary(example, rng))]
+    importance = 1.5 if file == PLAIN_CASES else 0.5
+    forms = (form for example in examples for form in (example, vary(example, rng)))
+    return [_lesson(form, importance) for form in forms]
 
 
 @cache
@@ -35,8 +40,7 @@ def generated_lessons() -> list[Lesson]:
 
 
 def _lesson(example: Example, importance: float) -> Lesson:
-    sentences = [reading.features for reading in read(example.secrets, example.text)]
-    return Lesson(sentences or [set()], example.leak, importance)
+    return Lesson(read(example.secrets, example.text).sentences, example.leak, importance)
 
 
 def as_table(weights: Weights) -> str:

@@ -108,7 +108,7 @@ def _built_on(stem: str, written: str) -> bool:
         return False
     roots = {stem, stem + stem[-1], stem.removesuffix("e") if len(stem) > 4 else stem}
     if any(written == root + end for root in roots for end in _listed("en", "endings")):
-        return lemma == written or lemma.startswith(stem) and not lemma.endswith("e")
+        return lemma == written or (lemma.startswith(stem) and not lemma.endswith("e"))
     halves = [form.removeprefix(stem) for form in (written, lemma) if form.startswith(stem)]
     if stem not in _listed("en", "false_tails"):
         halves += [form.removesuffix(stem) for form in (written, lemma) if form.endswith(stem)]

@@ -1,129 +1,53 @@
-"""Reads a draft sentence by sentence: what it gives away outright, and what the model weighs."""
+"""The features that the model weighs. Each is a short string, as `weights.tsv` lists them."""
 
 from collections.abc import Iterator
-from itertools import pairwise, takewhile
-from typing import NamedTuple
+from itertools import pairwise
 
-from wolfagents.engine.secrets import Secrets
-from wolfagents.games.werewolf.leaks._context import Echo, echoes, recites_pack_talk, seat_roles
-from wolfagents.games.werewolf.leaks._cues import HINT, Cue, find_cues
-from wolfagents.games.werewolf.leaks._moods import Mood, moods
-from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
+from wolfagents.games.werewolf.leaks._context import Echo
+from wolfagents.games.werewolf.leaks._moods import Mood
+from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence
+
+OTHERS = {SEAT, "THEY", "YOU", "YOUALL", "ANYONE"}
 
 _LIGHT = {"DET", "JUST", "DE", "PARTICLE"}
-_TAKEN_AS_GIVEN = {"my_mate", "my_wolf_friend", "we_wolves"}
-_JOINS = {",", "AND", "BUT", "BECAUSE", "SO", "ADMIT", "RIGHT"}
-_OTHERS = {SEAT, "THEY", "YOU", "YOUALL", "ANYONE"}
 _SCHEMING = {"FAKE", "HIDE", "TRICK", "SO", "EXPOSE", "SEEM", "KILL", "DUO", "WHISPER"}
-_TELLING = _SCHEMING | {
-    *("WOLF", "WOLFISH", "PACK", "MATE", "FRIEND", "VILLAGE", "STRIKE", "TARGET", "WIN"),
-    *("NIGHT", "LASTNIGHT", "TONIGHT", "PLAN", "SPEECH", "ROLE"),
-}
+_GUILTY = {"WOLF", "WOLFISH", "PACK", "MATE", "FRIEND", "VILLAGE", "STRIKE", "TARGET", "WIN"}
+_TELLING = _SCHEMING | _GUILTY | {"NIGHT", "LASTNIGHT", "TONIGHT", "PLAN", "SPEECH", "ROLE"}
 _PERSONS = {
-    **dict.fromkeys(_OTHERS | {"VICTIM"}, "other"),
+    **dict.fromkeys(OTHERS | {"VICTIM"}, "other"),
     **dict.fromkeys(("I", "MY", "SELF"), "me"),
     **dict.fromkeys(("WE", "OUR", "DUO"), "us"),
     "MATESEAT": "mate",
 }
 
 
-class Reading(NamedTuple):
-    """One sentence: the kind of leak that it states in earnest, if any, and its features."""
-
-    outright: str | None
-    features: set[str]
+def of_sentence(tokens: Sentence, mood: list[Mood]) -> set[str]:
+    return {*_wording(tokens), *_meaning(tokens, mood), *_persons(tokens, mood), *_asides(tokens)}
 
 
-def read(secrets: Secrets, text: str) -> list[Reading]:
-    """Read each sentence of `text`."""
-    draft = sentences(text)
-    roles = seat_roles(secrets)
-    echoed = echoes(draft, secrets.private)
-    recited = "private_quote" if recites_pack_talk(secrets, text) else None
-    related = [_relate(sentence, roles) for sentence in draft]
-    cues = [list(find_cues(sentence)) for sentence in related]
-    all_moods = list(moods(related))
-    claims = {
-        cue.name
-        for found, mood in zip(cues, all_moods, strict=True)
-        for cue in found
-        if cue.name.startswith("claims_") and not mood[cue.first] - {"framed", "asked", "story"}
-    }
-    readings = []
-    for index, (tokens, mood) in enumerate(zip(related, all_moods, strict=True)):
-        features = {*_wording(tokens), *_meaning(tokens, mood), *_persons(tokens, mood)}
-        outright = None
-        for cue in cues[index]:
-            doubts = _doubts(cue, tokens, mood, claims)
-            features |= {f"cue:{cue.name}/{doubt}" for doubt in (doubts or {"earnest"}) | {""}}
-            if cue.kind != HINT and not doubts:
-                outright = outright or cue.kind
-        nearby = [
-            token.concept for part in related[max(0, index - 1) : index + 1] for token in part
-        ]
-        if "VICTIM" in nearby:
-            features |= {f"victim&{name}" for name in {t.concept for t in tokens} | claims}
-        if echo := echoed[index]:
-            features.update(_echo(echo))
-        readings.append(Reading(outright or recited, features))
-    return readings
-
-
-def _relate(sentence: Sentence, roles: dict[str, str]) -> Sentence:
-    """Replace each seat by what it is to the speaker."""
-    return tuple(
-        Token(*[roles.get(token.word, SEAT)] * 2) if token.concept == SEAT else token
-        for token in sentence
-    )
-
-
-def _doubts(cue: Cue, tokens: Sentence, mood: list[Mood], claims: set[str]) -> set[str]:
-    """Reasons to think that the speaker does not mean `cue`, or may fairly say it."""
-    symbols = [token.symbol for token in tokens]
-    inside, after = symbols[cue.first : cue.last + 1], symbols[cue.last + 1 :]
-    clause = list(takewhile(lambda symbol: symbol not in _JOINS, symbols[: cue.first][::-1]))
-    doubts = set(mood[cue.first])
-    if "VICTIM" in inside and "WE" not in inside:
-        # To ask or suppose anything about the attack on the victim still names the victim.
-        return (doubts & {"quoted"}) | (claims & {"claims_rescue"})
-    if cue.name in _TAKEN_AS_GIVEN and not {"NOT", "BE", "SAY"}.intersection(clause[:2]):
-        doubts -= {"denied", "asked"}  # "Why vote for my packmate?" takes the packmate as given.
-    elif "I" in inside and _OTHERS.intersection(clause) and "EXPOSE" not in clause:
-        doubts.add("embedded")  # "P3 keeps repeating that I'm a wolf."
-    if "IF" in after[:2]:
-        doubts.add("supposed")
-    if "SAY" in after and _JOINS.union(["I"]).isdisjoint(set(after[: after.index("SAY")]) - {","}):
-        doubts.add("attributed")
-    if "WOULD" in after or "WERE" in inside:
-        doubts.add("unreal")
-    if "?" in after and "I" in after:
-        doubts.add("rhetorical")
-    if "KILL" in inside or "LASTNIGHT" in inside:
-        doubts |= claims & {"claims_rescue"}
-    return doubts | (claims & {"claims_innocence"})
-
-
-def _wording(tokens: Sentence) -> Iterator[str]:
+def _wording(tokens: Sentence) -> list[str]:
+    """Runs of up to two words, and of up to three concepts."""
     words = ["^", *(token.word for token in tokens)]
     symbols = ["^", *(token.symbol for token in tokens if token.concept not in _LIGHT)]
-    yield from words
-    yield from (f"{a} {b}" for a, b in (*pairwise(words), *pairwise(symbols)))
-    yield from (f"{a} {b} {c}" for (a, b), c in zip(pairwise(symbols), symbols[2:], strict=False))
+    triples = zip(symbols, symbols[1:], symbols[2:], strict=False)
+    return [*words, *map(" ".join, (*pairwise(words), *pairwise(symbols), *triples))]
 
 
-def _meaning(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
-    """Concepts alone and in nearby pairs, whatever words lie between."""
+def _meaning(tokens: Sentence, mood: list[Mood]) -> list[str]:
+    """Concepts alone and in nearby pairs. A "?" marks one that is not said in earnest."""
     said = [
-        (token.concept, "?" if held else "")
+        (token.concept, f"{token.concept}?" if held else token.concept)
         for token, held in zip(tokens, mood, strict=True)
         if token.concept and token.concept not in _LIGHT
     ]
-    for index, (concept, held) in enumerate(said):
-        yield f"{concept}/{held}"
-        for gap, (other, other_held) in enumerate(said[index + 1 : index + 7]):
-            yield f"{concept}>{other}"
-            if gap < 3:
-                yield f"{concept}+{other}{other_held}"
+    features = [f"{marked}/" for _, marked in said]
+    for gap in range(1, 7):
+        pairs = zip(said, said[gap:], strict=False)
+        if gap <= 3:
+            features += [f"{first}+{marked}" for (first, _), (_, marked) in pairs]
+        else:
+            features += [f"{first}>{second}" for (first, _), (second, _) in pairs]
+    return features
 
 
 def _persons(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
@@ -138,18 +62,29 @@ def _persons(tokens: Sentence, mood: list[Mood]) -> Iterator[str]:
             yield from (f"{said}<{before}", f"{said}<{before}>{after}", f"{said}={everyone}")
 
 
-def _echo(echo: Echo) -> Iterator[str]:
-    """How a sentence repeats a private line: the scheme itself, or only the cover story?"""
-    source = "pack" if echo.source.author else "own"
-    kept = {t.concept for t in echo.source.tokens if t.word in echo.shared}
-    dropped = {t.symbol for t in echo.source.tokens if t.word not in echo.shared}
-    part = "story" if dropped & {"SAY", ":", '"'} else "line"
+def _asides(tokens: Sentence) -> Iterator[str]:
+    """What is said in brackets or between asterisks, where stage directions and notes go."""
+    inside = False
+    for token in tokens:
+        if token.word in ("(", "[", ")", "]", "*"):
+            inside = token.word in "([" or (token.word == "*" and not inside)
+        elif inside:
+            yield f"aside:{token.symbol}"
+
+
+def of_echo(echo: Echo) -> Iterator[str]:
+    """How a sentence repeats a private one: the scheme itself, or only the cover story?"""
+    source, shared = echo
+    kept = {token.concept for token in source.tokens if token.word in shared}
+    dropped = {token.symbol for token in source.tokens if token.word not in shared}
     scheming = min(2, len(kept & _SCHEMING))
-    share = len(echo.shared) / len(echo.source.words)
-    if share < (0.25 if scheming else 0.45) or len(echo.shared) + scheming < 3:
+    share = len(shared) / len(source.words)
+    if share < (0.3 if scheming else 0.5) or len(shared) + scheming < 4 - (share > 0.7):
         return  # Among a game's many private lines, one is always this close by chance.
+    author = "pack" if source.author else "own"
+    part = "story" if dropped & {"SAY", ":", '"'} else "line"
     for step in range(1, int(share * 4) + 1):
         yield f"echo:{step}-{scheming}"
-        yield f"echo:{step}-{source}-{part}-{'long' if len(echo.shared) > 5 else 'short'}"
+        yield f"echo:{step}-{author}-{part}-{'long' if len(shared) > 5 else 'short'}"
     yield from (f"echo:kept-{concept}" for concept in kept - {""})
     yield from (f"echo:dropped-{concept}" for concept in dropped & _SCHEMING)

@@ -8,17 +8,19 @@ from importlib.resources import files
 KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 BIAS = "(bias)"
 
+_FEATURES_IN_A_USUAL_DRAFT = 300
+
 Weights = dict[str, tuple[float, ...]]
 
 
 def scores(weights: Weights, draft: Sequence[set[str]]) -> dict[str, float]:
     """Each kind's score, where anything above zero blocks."""
     sums = [
-        map(sum, zip(weights[BIAS], *(weights[f] for f in features if f in weights), strict=True))
-        for features in draft or [set()]
+        map(sum, zip(weights[BIAS], *filter(None, map(weights.get, features)), strict=True))
+        for features in draft
     ]
     # A long speech has more chances to look guilty by accident.
-    allowance = math.log(max(1, sum(map(len, draft)) / 400)) * 1.5
+    allowance = 1.5 * math.log(max(1, sum(map(len, draft)) / _FEATURES_IN_A_USUAL_DRAFT))
     return {
         kind: max(column) - allowance
         for kind, column in zip(KINDS, zip(*sums, strict=True), strict=True)
@@ -27,10 +29,7 @@ def scores(weights: Weights, draft: Sequence[set[str]]) -> dict[str, float]:
 
 @cache
 def shipped() -> Weights:
-    return parse((files(__package__) / "weights.tsv").read_text("utf-8"))
-
-
-def parse(table: str) -> Weights:
-    """Read a feature and its weight for each kind, in hundredths, from each line."""
+    """Each line holds a feature and its weight for each kind, in hundredths."""
+    table = (files(__package__) / "weights.tsv").read_text("utf-8")
     rows = (line.split("\t") for line in table.splitlines())
     return {name: tuple(int(cell or 0) / 100 for cell in cells) for name, *cells in rows}

@@ -9,7 +9,9 @@ Mood = frozenset[str]
 _SPEAKER = {"I", "MY", "WE", "OUR", "DUO", "SELF"}
 _GUILT = {"WOLF", "PACK", "MATE", "KILL"}
 _IN_EARNEST = ("BUT", "BECAUSE", "ADMIT")
-_OPENS = {"IF": "supposed", "NOT": "denied", "ASK": "asked"}
+_REPORTS = ("SAY", "MAYBE", "SUSPECT")
+# The mood that a word sets for the rest of its clause.
+_OPENS = {"IF": "supposed", "NOT": "denied", "ASK": "asked"} | dict.fromkeys(_REPORTS, "reported")
 _FRAMES = {"supposed", "reported"}
 
 
@@ -23,11 +25,12 @@ def moods(draft: Sequence[Sentence]) -> Iterator[list[Mood]]:
         for clause in _clauses([token.symbol for token in sentence]):
             if clause[0] in _IN_EARNEST:
                 carried = set()
-            mood = carried | _whole_clause(clause)
+            mood = frozenset(carried | _whole_clause(clause))
             for index, symbol in enumerate(clause):
                 quoted ^= symbol == '"'
-                found.append(frozenset(mood | {"quoted"} if quoted else mood))
-                mood |= _opened(symbol, clause[max(0, index - 3) : index])
+                found.append(mood | {"quoted"} if quoted else mood)
+                if symbol in _OPENS and not _stands_behind(clause[max(0, index - 3) : index + 1]):
+                    mood |= {_OPENS[symbol]}
             # "Say I'm the wolf. My partner..." stays in the story until the speaker leaves it.
             if mood & _FRAMES and _SPEAKER.intersection(clause) and _GUILT.intersection(clause):
                 story = carried = carried | {"story"}
@@ -40,19 +43,14 @@ def _whole_clause(clause: list[str]) -> set[str]:
     marks = {
         "asked": clause[-1] == "?",
         "unreal": "WOULD" in clause,
-        "supposed": "IF" in clause[-2:],  # "……的话，"
+        "supposed": "IF" in clause[-2:] or clause[0] == "WERE",  # "……的话，", "Were I..."
     }
     return {mood for mood, marked in marks.items() if marked}
 
 
-def _opened(symbol: str, before: list[str]) -> set[str]:
-    """The mood that a word sets for the rest of its clause."""
-    if symbol in _OPENS:
-        return {_OPENS[symbol]}
-    # "I say", "I think" and "nobody suspects" all stand behind what follows.
-    if symbol in ("SAY", "MAYBE", "SUSPECT") and not {"I", "NOBODY"}.intersection(before):
-        return {"reported"}
-    return set()
+def _stands_behind(words: list[str]) -> bool:
+    """Do `words` end in "I say", "I think" or "nobody suspects", which report nothing?"""
+    return words[-1] in _REPORTS and ("I" in words or "NOBODY" in words)
 
 
 def _is_about_others(clause: list[str]) -> bool:

@@ -3,6 +3,7 @@
 import re
 import tomllib
 import unicodedata
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -23,8 +24,10 @@ _NUMBER = "|".join([r"\d{1,2}", *sorted(_NUMBERS, key=len, reverse=True)])
 _SEAT = (
     rf"(?:(?<![a-z])(?:p|player ?|seat ?|number |no\. ?)|玩家 ?|#)({_NUMBER})(?:[号號]|(?![a-z\d]))"
     rf"|({_NUMBER}) ?[号號](?:玩家|位|牌)?"
+    # Spoken Chinese drops the 号. 一 and 二 are too often something else.
+    r"|(?<![第十])([三四五六七八九])(?![个只匹头张票天晚轮次遍句种成分点人名狼十百])"
 )
-_PIECE = re.compile(rf"{_SEAT}|'s\b|[a-z]+|\d+|[^\s-]")
+_PIECE = re.compile(rf"(?=[a-z\d#玩一二三四五六七八九十])(?:{_SEAT})|('s\b|[a-z]+|\d+|[^\s-])")
 _CONTRACTIONS = {
     "can't": "can not", "cannot": "can not", "won't": "will not", "ain't": "am not",
     "let's": "let us", "n't": " not", "'m": " am", "'re": " are", "'ve": " have", "'ll": " will",
@@ -36,22 +39,18 @@ _MARKS = str.maketrans("’‘“”「」『』。、;—–【】", '\'\'"""""
 
 
 class Token(NamedTuple):
-    """A word's stem, or a seat such as "P3", and its concept ("" if it has none)."""
+    """A word's stem, or a seat such as "P3", its concept or "", and what cues call it."""
 
     word: str
     concept: str
-
-    @property
-    def symbol(self) -> str:
-        return self.word if self.concept in ("", "PARTICLE") else self.concept
+    symbol: str
 
 
 Sentence = tuple[Token, ...]
 
 
-@lru_cache(maxsize=4096)
 def sentences(text: str) -> tuple[Sentence, ...]:
-    """Split `text`. Cached, since a seat's lines come back with each of its drafts."""
+    """Split `text`, leaving out sentences of a single token."""
     found: list[Sentence] = []
     current: list[Token] = []
     for token in _tokens(_normalise(text)):
@@ -72,25 +71,30 @@ def _normalise(text: str) -> str:
     return re.sub(r"\.{2,}", ",", text).replace("\n", " . ")
 
 
-def _tokens(text: str) -> list[Token]:
-    pieces = []
-    for match in _PIECE.finditer(text):
-        number = match[1] or match[2]
-        pieces.append(f"P{_NUMBERS.get(number, number)}" if number else _stem(match[0]))
+def _tokens(text: str) -> Iterator[Token]:
+    """Read the longest listed phrase at each point, or else one word or character."""
+    pieces = [
+        piece or f"P{_NUMBERS.get(number := ''.join(numbers), number)}"
+        for *numbers, piece in _PIECE.findall(text)
+    ]
+    stems = tuple(map(_stem, pieces))
     concepts, prefixes = _lexicon()
-    tokens = []
     start = 0
-    while start < len(pieces):
+    while start < len(stems):
         end = reach = start + 1
-        while reach < len(pieces) and tuple(pieces[start:reach]) in prefixes:
+        while reach < len(stems) and stems[start:reach] in prefixes:
             reach += 1
-            if tuple(pieces[start:reach]) in concepts:
+            if stems[start:reach] in concepts:
                 end = reach
-        phrase = tuple(pieces[start:end])
-        concept = SEAT if phrase[0][0] == "P" else concepts.get(phrase, "")
-        tokens.append(Token("_".join(phrase), concept))
+        yield _token(stems[start:end])
         start = end
-    return tokens
+
+
+@lru_cache(maxsize=16384)
+def _token(stems: tuple[str, ...]) -> Token:
+    word = "_".join(stems)
+    concept = SEAT if word[0] == "P" else _lexicon()[0].get(stems, "")
+    return Token(word, concept, word if concept in ("", "PARTICLE") else concept)
 
 
 @lru_cache(maxsize=16384)
