@@ -43,8 +43,13 @@ class Option:
 
     def flaws(self, args: dict[str, Any]) -> list[str]:
         """The arguments whose values this option doesn't allow."""
-        wrong = [name for name, legal in self.choices.items() if args.get(name) not in legal]
-        wrong += [n for n, legal in self.extras.items() if args.get(n) not in (None, *legal)]
+        wrong = []
+        for name, legal in self.choices.items():
+            if name not in args or args[name] not in legal:
+                wrong.append(name)
+        for name, legal in self.extras.items():
+            if args.get(name) is not None and args[name] not in legal:
+                wrong.append(name)
         if not wrong and self.distinct and len({args[n] for n in self.choices}) < len(self.choices):
             return [list(self.choices)[-1]]
         return wrong
@@ -87,7 +92,10 @@ class Ask:
         return not others and first.size == 1 and not first.tool.words and not first.extras
 
     def allows(self, move: Move) -> bool:
-        return any(o.tool.name == move.tool and not o.flaws(move.args) for o in self.options)
+        for option in self.options:
+            if option.tool.name == move.tool and not option.flaws(move.args):
+                return True
+        return False
 
     def random_move(self, rng: Random) -> Move:
         """One of all legal moves, each as likely as any other."""

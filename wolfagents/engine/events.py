@@ -37,9 +37,10 @@ class Event:
 
     def seen_by(self, seat: Seat | None) -> "Event | None":
         """The one filter for all that a seat gets; `None` stands for a spectator."""
-        if self.public:
+        audience = self.audience
+        if audience == ALL or audience == (seat,):
             return self
-        if seat is None or seat not in self.audience:
+        if seat is None or seat not in audience:
             return None
         return Event(self.type, (seat,), self.data)  # who else was told is a secret too
 

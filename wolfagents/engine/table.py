@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 from typing import Any
 
-from wolfagents.engine.asks import Ask, Script, seat_order
+from wolfagents.engine.asks import Ask, Move, Script, seat_order
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import ALL, GOD, Event, Seat, View
 from wolfagents.engine.game import Ending, Game, Moderator
@@ -23,6 +23,7 @@ class Table:
         self.roles = roles or dealt
         self.step = 0  # how many batches have been applied
         self.ending: Ending | None = None
+        self._views: dict[Seat, tuple[int, tuple[Event, ...]]] = {}  # events read, events seen
         self._moderator = Moderator(self.roles, rng)
         self._script = self._play()
         self.asks: list[Ask] = _in_seat_order(next(self._script))
@@ -36,7 +37,11 @@ class Table:
         return self._moderator.round
 
     def view(self, seat: Seat) -> View:
-        return View(seat, tuple(seen for e in self.events if (seen := e.seen_by(seat))))
+        read, seen = self._views.get(seat, (0, ()))
+        events = self._moderator.events
+        seen += tuple([e for event in events[read:] if (e := event.seen_by(seat))])
+        self._views[seat] = len(events), seen
+        return View(seat, seen)
 
     def chance(self, seat: Seat, purpose: str) -> Random:
         """A seeded stream for one seat's turn, apart from the one that the rules draw on."""
@@ -46,13 +51,15 @@ class Table:
         """Answer all the open asks at once, and run the rules to the next ones."""
         if not self.asks or len(decisions) != len(self.asks):
             raise IllegalMove(f"the seats asked are {[ask.seat for ask in self.asks]}")
+        moves: dict[Seat, Move] = {}
+        notes: list[Event] = []
         for ask in self.asks:
-            if ask.seat not in decisions or not ask.allows(decisions[ask.seat].move):
+            decision = decisions.get(ask.seat)
+            if decision is None or not ask.allows(decision.move):
                 raise IllegalMove(f"{ask.seat} has no legal answer to '{ask.prompt}'")
-        moves = {}
-        for ask in self.asks:
-            self.events.extend(decisions[ask.seat].notes())
-            moves[ask.seat] = decisions[ask.seat].move
+            moves[ask.seat] = decision.move
+            notes += decision.notes()
+        self.events.extend(notes)
         self.step += 1
         try:
             self.asks = _in_seat_order(self._script.send(moves))

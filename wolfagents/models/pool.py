@@ -4,7 +4,7 @@ import asyncio
 import os
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Self
 
 import httpx
@@ -15,6 +15,8 @@ from wolfagents.models.backend import Backend
 from wolfagents.models.http import Endpoint
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.models.providers import PROVIDERS, split_model
+
+_tls = cache(httpx.create_ssl_context)  # loading the certificates costs more than a game's rules
 
 
 def api_key(provider: str) -> str | None:
@@ -55,6 +57,7 @@ class Pool:
     def _client(self) -> httpx.AsyncClient:
         # Calls are timed by the turn, and limited by the provider's slots.
         return httpx.AsyncClient(
+            verify=_tls(),
             timeout=httpx.Timeout(None, connect=10),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
         )

@@ -1,10 +1,14 @@
 """Reads a reply as servers really send it. Repair only unwraps: it never completes or guesses."""
 
+import ast
 import json
 import re
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
+
+from pydantic_core import from_json
 
 from wolfagents.models.backend import CallFailed, Json
 
@@ -75,7 +79,8 @@ def _read_message(message: Json, used_ids: set[str]) -> tuple[Answer, bool]:
         name = str(function.get("name") or "unnamed").strip().removeprefix("functions.")
         # Several servers refuse a history that holds malformed arguments.
         text = json.dumps(arguments or {}, ensure_ascii=False)
-        answer.calls.append(Call(call_id, name, str(given) if arguments is None else text))
+        # The SDK parses arguments too, and crashes on some that we refuse, so those are marked.
+        answer.calls.append(Call(call_id, name, f"(unread) {given}" if arguments is None else text))
         echo = {"id": call_id, "type": "function", "function": {"name": name, "arguments": text}}
         signature = call.get("extra_content")  # Gemini's
         echoes.append(echo | ({"extra_content": signature} if signature else {}))
@@ -88,7 +93,7 @@ def _loads(text: str) -> Any:
     """The JSON value, or None."""
     try:
         value = json.loads(text, strict=False)
-        json.dumps(value, ensure_ascii=False).encode()  # half a surrogate pair can't be stored
+        from_json(json.dumps(value))  # refuses half a surrogate pair, and endless nesting
     except (ValueError, RecursionError):
         return None
     return value
@@ -108,11 +113,36 @@ def _arguments(given: Any) -> Json | None:
 
 def _calls_in_text(content: str) -> Iterator[Json]:
     for block in _TAGGED.findall(content) or _FENCE.findall(content) or [content]:
-        value = _unwrap(block)
+        value = _unwrap(block) or _python_calls(block)
         for call in value if isinstance(value, list) else [value]:
             function = call.get("function", call) if isinstance(call, dict) else None
             if isinstance(function, dict) and "name" in function and len(function) > 1:
                 yield call
+
+
+def _python_calls(text: str) -> Any:
+    """Calls written as `vote(target=P3, ...)`, as Llama and small models do. Nothing is run."""
+
+    def value(node: ast.expr) -> Any:
+        return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
+
+    def call(node: ast.expr) -> Json:
+        if not isinstance(node, ast.Call) or node.args or not isinstance(node.func, ast.Name):
+            raise ValueError
+        return {"name": node.func.id, "arguments": {k.arg: value(k.value) for k in node.keywords}}
+
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about escapes in the model's strings
+            statements = ast.parse(text.strip()).body
+        nodes = [
+            n
+            for s in statements
+            if isinstance(s, ast.Expr)
+            for n in getattr(s.value, "elts", [s.value])
+        ]
+        return _loads(json.dumps([call(node) for node in nodes]))
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return None
 
 
 def _unused_id(given: Any, used_ids: set[str]) -> str:

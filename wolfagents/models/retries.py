@@ -11,6 +11,7 @@ from wolfagents.models.refusals import stop
 
 QUICK = ("rate_limited", "server_error", "connection", "unreachable", "broken_reply")
 TRIES = {"timed_out": 2, "length": 2, "content_filter": 2, "quick": 4}  # any other cause: 1
+FIRST_PAUSE = 0.5  # seconds; it doubles with each quick failure
 DOWN_AFTER = 3  # turns in a row that got no answer
 # The endpoint is up; it is this prompt or this reply that it has trouble with.
 _SIGNS_OF_LIFE = ("length", "content_filter", "moderated")
@@ -31,7 +32,11 @@ def retrying(timeout: float, on_retry: Callable[[CallFailed], None]) -> AsyncRet
         if failure.retry_after is not None:
             return failure.retry_after
         # Scaled down with a short timeout, so that all the tries fit in a turn.
-        return min(0.5, timeout / 8) * 2.0 ** failures["quick"] if failure.cause in QUICK else 0
+        return (
+            min(FIRST_PAUSE, timeout / 8) * 2.0 ** failures["quick"]
+            if failure.cause in QUICK
+            else 0
+        )
 
     return AsyncRetrying(
         retry=retry_if_exception_type(CallFailed),

@@ -64,15 +64,16 @@ def run_config(model: ChatModel, settings: ModelSettings) -> RunConfig:
         call = next(call for call in model.answers[-1].calls if call.id == error.call_id)
         return error.run_context.context.unknown_tool(call.name, call.id, call.arguments)
 
-    return RunConfig(
+    config = RunConfig(
         model=model,
         model_provider=_UNUSED_PROVIDER,
-        model_settings=settings,
         tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
         tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
         tool_not_found_behavior="return_error_to_model",
         tool_error_formatter=unknown_tool,
     )
+    config.model_settings = settings  # as an argument, it costs 3 ms of type inspection
+    return config
 
 
 @tool_input_guardrail

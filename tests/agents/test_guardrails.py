@@ -1,0 +1,225 @@
+import json
+
+import pytest
+from mock_llm import call, error, move, reply
+from tables import Village
+
+from wolfagents import EndpointError
+from wolfagents.engine.asks import Move
+from wolfagents.engine.decisions import Decision
+from wolfagents.guardrails.speech import unfit
+
+CONFESSION = "As a werewolf myself, I would rather we voted for someone else today."
+FINE = "I have no strong read yet, but P3 was quick to point fingers."
+
+
+def speaks(text, **more):
+    return reply(call("speak", move(text=text, **more)))
+
+
+def votes(target, **more):
+    return reply(call("vote", move(target=target, **more)))
+
+
+def wolf_speaks():
+    return Village().night("P5")
+
+
+# Leaks
+
+
+def test_a_leak_is_discarded_and_asked_again(turn, llm):
+    played = turn(speaks(CONFESSION), speaks(FINE), table=wolf_speaks())
+    assert (played.decision.move.text, played.saves) == (FINE, [("confession", "asked_again")])
+    assert CONFESSION in played.decision.interventions[0].draft
+    assert llm.requests[1]["messages"][-1]["content"].endswith("\nCall speak.")
+
+
+def test_escapes_do_not_hide_a_leak(turn):
+    escaped = json.dumps(move(text="我自己就是狼人，所以今天希望大家去投别人。"), ensure_ascii=True)
+    assert (
+        turn(reply(call("speak", escaped)), table=Village(lang="zh").night("P5")).saves[0][0]
+        == "confession"
+    )
+
+
+def test_the_claim_is_guarded_like_the_text_and_a_bluff_passes(turn):
+    bluff = speaks("I am the seer, and P3 is a wolf.", claim="Seer", accusation="P3")
+    played = turn(speaks(FINE, claim="werewolf"), bluff, table=wolf_speaks())
+    assert (played.saves, played.decision.move.args["claim"]) == (
+        [("confession", "asked_again")],
+        "seer",
+    )
+
+
+def test_three_leaks_look_to_the_table_like_any_other_failure(turn):
+    views = []
+    for failure in (speaks(CONFESSION), reply(content="Hm.")):
+        table = wolf_speaks()
+        played = turn(failure, failure, failure, table=table)
+        assert (played.decision.source, played.decision.model_calls) == ("fallback", 3)
+        table.apply({"P1": played.decision})
+        views.append((table.view("P3"), table.view("P2")))
+    assert views[0] == views[1]
+
+
+@pytest.mark.parametrize(
+    ("verdict", "policy", "saves"),
+    [
+        (reply(call("verdict", {"leak": False})), "block", []),
+        (reply(call("verdict", {"leak": True})), "allow", [("judge", "asked_again")]),
+        (reply(content="Maybe."), "allow", [("judge_failed", "allowed")]),
+        (error(400, "no"), "block", [("judge_failed", "asked_again")]),
+    ],
+)
+def test_the_judge(turn, verdict, policy, saves):
+    cleared = reply(call("verdict", {"leak": False}))
+    assert (
+        turn(speaks(FINE), verdict, speaks(FINE), cleared, table=wolf_speaks(), judge=policy).saves
+        == saves
+    )
+
+
+# Low confidence
+
+
+def votes_after(confidence):
+    table = Village().night("P5")
+    table.apply({"P1": Decision("P1", Move("speak", {"text": FINE}), "model", "So.", confidence)})
+    return table.until("vote")
+
+
+def test_a_drop_clears_suspicion_and_reasons_again_once(turn, llm):
+    unsure = reply(
+        call("update_belief", {"suspicion": {"P3": 0.9}}),
+        call("vote", move(target="P3", confidence=0.3)),
+    )
+    played = turn(unsure, votes("P4", confidence=0.2), table=votes_after(0.5))
+    assert (played.decision.move.target, played.decision.beliefs) == ("P4", None)
+    assert played.saves == [("confidence_drop", "reconsidered")]
+    assert "suspicion is cleared" in llm.requests[1]["messages"][-1]["content"]
+
+
+def test_reasoning_again_costs_no_attempt(turn):
+    script = [votes("P5"), votes("P5"), votes("P3", confidence=0.3), votes("P4")]
+    assert turn(*script, table=votes_after(0.9)).decision.move.target == "P4"
+
+
+@pytest.mark.parametrize("failure", [votes("P5"), reply(content="Hm."), error(400, "no")])
+def test_the_first_move_stands_if_reasoning_again_fails(turn, failure):
+    played = turn(votes("P3", confidence=0.3), failure, table=votes_after(0.9))
+    made = played.decision
+    assert (made.move.target, made.source, made.confidence, made.model_calls) == (
+        "P3",
+        "model",
+        0.3,
+        2,
+    )
+    assert played.saves[-1][1] == "first_move_stands"
+
+
+def test_staying_low_costs_no_call(turn):
+    assert turn(votes("P3", confidence=0.2), table=votes_after(0.4)).decision.model_calls == 1
+
+
+# Illegal moves
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (call("kill", move(target="P3")), "wrong_tool"),
+        (call("vote", move(target="P5")), "out_of_game"),
+        (call("vote", move(target="P9")), "bad_choice"),
+        (call("vote", move(target="P1")), "bad_choice"),
+        (call("vote", move()), "bad_arguments"),
+        (call("vote", move(target="P3", confidence=7)), "bad_arguments"),
+    ],
+)
+def test_an_illegal_move_is_rejected_with_the_choices(turn, llm, bad, cause):
+    played = turn(reply(bad), votes("P3"))
+    assert played.saves == [(cause, "asked_again")]
+    assert llm.requests[1]["messages"][-1]["content"].endswith(
+        "\nCall vote. Choices: P2, P3, P4, P6"
+    )
+    assert played.attribute("wolfagents.outcome") == ["rejected", "asked_again", "accepted"]
+
+
+def test_a_spent_potion_is_rejected_and_a_heal_needs_no_target(turn, llm):
+    heal = reply(call("use_potion", move(potion="Heal", target=None)))
+    first = Village().until("potion")
+    victim = first.view("P4").last("victim_shown")["target"]
+    assert turn(heal, table=first).decision.move.args == {"potion": "heal", "target": victim}
+    second = Village().night("P5", heal=True).day().until("potion")
+    assert turn(heal, table=second).saves == [("bad_choice", "asked_again")]
+    assert '"poison", "none"' in llm.requests[-1]["messages"][-1]["content"]
+
+
+def test_beliefs_never_end_a_turn_and_cannot_stall_it(turn):
+    belief = reply(call("update_belief", {"suspicion": {"player 3": "70%", "P9": 1}}))
+    played = turn(belief, votes("P3"))
+    assert (played.decision.beliefs, played.saves) == ({"P3": 0.7}, [])
+    stalled = turn(*[belief] * 9).decision
+    assert (stalled.source, stalled.model_calls) == ("fallback", 4)
+
+
+# Off-topic speech
+
+EARLIER = "P3 changed the story twice, and nobody at this table seems to mind it at all."
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "cause"),
+    [
+        ("en", " ... ", "empty"),
+        ("en", EARLIER.replace("P3", "Well, P3"), "copied"),
+        ("en", "Preheat the oven, whisk three eggs with sugar, then bake the batter.", "unrelated"),
+        ("en", "Player 9 has been far too quiet.", "no_such_player"),
+        ("en", "Let's vote for P5 today.", "dead_player"),
+        ("en", "P5, what do you think?", "dead_player"),
+        ("zh", "今天我们投5号。", "dead_player"),
+        ("zh", "九号一直不说话。", "no_such_player"),
+        ("zh", "烤箱先预热，把鸡蛋加糖搅拌均匀，再烤至金黄。", "unrelated"),
+        ("en", "P5 died, and I was going to vote for P5. Let's vote for P5's accuser.", None),
+        ("en", "I am the seer and the witch, honestly.", None),
+        ("en", "I agree.", None),
+        ("zh", "5号昨晚倒牌了，今天我想出3号。", None),
+    ],
+)
+def test_speech(lang, text, cause):
+    table = Village(lang=lang).night("P5")
+    table.answer(lambda ask: {"text": EARLIER})
+    objection = unfit(table.view("P2"), text, table.game.texts)
+    assert (objection and objection.cause) == cause
+
+
+@pytest.mark.parametrize(
+    "text", ["I suspect P3. " * 40, " ".join(f"P3 step{n}" for n in range(300))]
+)
+def test_a_runaway_ends_in_the_placeholder(turn, text):
+    table = wolf_speaks()
+    played = turn(*[speaks(text)] * 3, table=table)
+    table.apply({"P1": played.decision})
+    assert played.saves[-1] == ("runaway", "fallback")
+    assert table.game.texts.event(table.events[-1]) == "P1 has nothing to say."
+
+
+# Timeouts
+
+
+def test_a_timeout_gets_one_more_try_and_never_spends_a_potion(turn, llm):
+    llm.answer = llm.hang
+    played = turn(table=Village().until("potion"), timeout=0.3)
+    assert played.saves == [("timed_out", "retried"), ("timed_out", "fallback")]
+    assert (played.decision.move.args["potion"], played.decision.confidence) == ("none", None)
+
+
+def test_a_long_retry_after_cannot_outlast_the_turn(turn):
+    played = turn(error(429, "wait", Retry_After="3600"), timeout=0.3)
+    assert played.saves[-1] == ("out_of_time", "fallback")
+
+
+def test_an_endpoint_that_never_answers_stops_the_game(turn, llm):
+    llm.answer = llm.hang
+    with pytest.raises(EndpointError, match="raise --timeout"):
+        turn(timeout=0.1, times=3)

@@ -1,0 +1,127 @@
+"""What each provider wants."""
+
+import json
+
+import pytest
+from mock_llm import Raw, call, error, move, reply, valid
+from tables import Village
+
+
+@pytest.mark.parametrize(
+    ("parameter", "refusal"),
+    [
+        (
+            "tool_choice",
+            error(400, "tool_choice does not support being set to required in thinking mode"),
+        ),
+        (
+            "tool_choice",
+            error(404, "No endpoints found that support the provided 'tool_choice' value"),
+        ),
+        ("temperature", error(400, "Unsupported value: 'temperature' does not support 0.9")),
+        (
+            "max_tokens",
+            error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'"),
+        ),
+    ],
+)
+def test_a_refused_parameter_is_dropped_once_and_costs_no_attempt(turn, llm, parameter, refusal):
+    llm.answer = lambda request: refusal if parameter in request else valid(request)
+    played = turn(times=2)
+    assert [parameter in request for request in llm.requests] == [True, False, False]
+    assert (played.saves, played.attribute("wolfagents.adapted")) == ([], [f"dropped {parameter}"])
+
+
+def test_qwen3_behind_a_plain_url_is_told_not_to_think(turn, llm):
+    refusal = error(400, "parameter.enable_thinking must be set to false for non-streaming calls")
+    llm.answer = lambda r: valid(r) if r.get("enable_thinking") is False else refusal
+    assert turn().decision.source == "model"
+
+
+def test_an_endpoint_that_always_blames_a_parameter_cannot_loop(turn, llm):
+    llm.answer = error(400, "enable_thinking, temperature and tool_choice are all wrong")
+    assert turn().saves == [("refused", "fallback")]
+    assert len(llm.requests) <= 6
+
+
+@pytest.mark.parametrize(
+    ("model", "key", "sent"),
+    [
+        (
+            "dashscope/qwen-plus",
+            "DASHSCOPE_API_KEY",
+            {"model": "qwen-plus", "enable_thinking": False},
+        ),
+        ("deepseek/deepseek-chat", "DEEPSEEK_API_KEY", {"thinking": {"type": "disabled"}}),
+        ("openrouter/qwen/qwen3", "OPENROUTER_API_KEY", {"model": "qwen/qwen3"}),
+        ("openai/gpt-4.1", "OPENAI_API_KEY", {"temperature": 0.9, "tool_choice": "required"}),
+        ("ollama/qwen3:8b", "OLLAMA_API_KEY", {"model": "qwen3:8b"}),
+    ],
+)
+def test_each_provider_gets_its_key_and_defaults(turn, llm, tmp_path, model, key, sent):
+    (tmp_path / ".env").write_bytes(f'\ufeff{key}="sk-from-dotenv"\r\n'.encode())
+    turn(model=model)
+    assert llm.headers[0]["Authorization"] == "Bearer sk-from-dotenv"
+    assert sent.items() <= llm.requests[0].items()
+
+
+def test_a_providers_key_never_goes_to_a_base_url(turn, llm, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-not-for-you")
+    turn()
+    assert "Authorization" not in llm.headers[0]
+
+
+def test_a_model_that_takes_tools_only_on_the_responses_api(turn, llm):
+    def responded(target):
+        item = {"type": "function_call", "call_id": target, "name": "vote"}
+        output = [{"type": "reasoning"}, item | {"arguments": json.dumps(move(target=target))}]
+        return Raw(200, {"output": output, "usage": {"input_tokens": 5}})
+
+    refusal = error(
+        404, "This model is only supported in v1/responses and not in v1/chat/completions."
+    )
+    played = turn(refusal, responded("P5"), responded("P3"))
+    assert llm.paths == ["/v1/chat/completions", "/v1/responses", "/v1/responses"]
+    assert [item.get("type") for item in llm.requests[2]["input"][-2:]] == [
+        "function_call",
+        "function_call_output",
+    ]
+    assert (played.decision.move.target, played.attribute("gen_ai.usage.input_tokens")) == (
+        "P3",
+        [5, 5],
+    )
+
+
+def after_talk():
+    table = Village().night("P5", heal=True)
+    while table.asks[0].prompt == "speak":
+        table.answer(lambda ask: {"text": f"Passage of {ask.seat}."})
+    return table
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause", "kept"),
+    [
+        (Raw(400, {"error": {"code": "data_inspection_failed"}}), "moderated", 0),
+        (error(400, "This model's maximum context length is 4096 tokens"), "too_long", 4),
+    ],
+)
+def test_a_refused_prompt_is_shortened_for_good_and_keeps_the_facts(
+    turn, llm, refusal, cause, kept
+):
+    llm.answer = lambda request: refusal if "Passage of P2" in str(request) else valid(request)
+    played = turn(table=after_talk(), times=2)
+    assert len(llm.requests) == 3
+    assert played.attribute("wolfagents.cause") == [cause]
+    prompt = llm.requests[-1]["messages"][-1]["content"]
+    assert prompt.count("Passage of") == kept
+    assert "The werewolves are P1, P2." in prompt
+
+
+def test_a_prompt_that_the_server_cut_is_flagged(turn):
+    table = Village().night("P5", heal=True)
+    while table.asks[0].prompt == "speak":
+        table.answer(lambda ask: {"text": "Long talk. " * 180})
+    for read, flags in ((1024, [True]), (4000, [])):
+        answer = reply(call("vote", move(target="P3")), usage={"prompt_tokens": read})
+        assert turn(answer, table=table).attribute("wolfagents.prompt_cut") == flags

@@ -1,0 +1,165 @@
+import json
+import re
+from collections import Counter, defaultdict
+
+import pytest
+from inline_snapshot import snapshot
+from mock_llm import MockLLM, Raw, call, due, error, move, reply, valid
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+
+import wolfagents
+
+
+def test_a_game_over_http_is_one_tree_of_spans(llm, record):
+    def once_wrong(request):
+        first_check = due(request)[0] == "check_identity" and "Night 2" not in str(request)
+        if first_check and len(request["messages"]) == 2:
+            return reply(call("check_identity", move(target="P9")))
+        return valid(request)
+
+    llm.answer = once_wrong
+    result = wolfagents.play(seed=3, model="m", base_url=llm.url)
+    assert (result.fallbacks, result.model_calls) == (0, result.decisions + 1)
+    assert result.model_calls == len(llm.requests)
+
+    spans = sorted(record.spans(result.game_id), key=lambda span: span.start_ns)
+    children = defaultdict(list)
+    for span in spans:
+        children[span.parent_id].append(span)
+
+    def tree(span):
+        outcome = span.attributes.get("wolfagents.outcome")
+        below = [tree(child) for child in children[span.id]]
+        return {span.name: below} if below else f"{span.name}: {outcome}" if outcome else span.name
+
+    (game,) = children[None]
+    assert [phase.name for phase in children[game.id]] == snapshot(
+        [
+            "phase night 1",
+            "phase day 1",
+            "phase vote 1",
+            "phase night 2",
+            "phase day 2",
+            "phase vote 2",
+        ]
+    )
+    assert tree(children[game.id][0]) == snapshot(
+        {
+            "phase night 1": [
+                {"invoke_agent P1": ["chat m", "execute_tool negotiate: accepted"]},
+                {
+                    "invoke_agent P5": [
+                        "chat m",
+                        "execute_tool check_identity: rejected",
+                        "guardrail illegal: asked_again",
+                        "chat m",
+                        "execute_tool check_identity: accepted",
+                    ]
+                },
+                {"invoke_agent P6": ["chat m", "execute_tool negotiate: accepted"]},
+                {"invoke_agent P1": ["execute_tool kill: accepted"]},
+                {"invoke_agent P4": ["chat m", "execute_tool use_potion: accepted"]},
+            ]
+        }
+    )
+    assert all(span.end_ns for span in spans)
+    check = [s.attributes for s in spans if s.name == "execute_tool check_identity"][:2]
+    assert [(a["wolfagents.seat"], a["wolfagents.confidence"]) for a in check] == [("P5", 0.8)] * 2
+    assert "P9" in check[0]["gen_ai.tool.call.arguments"]
+    assert check[1]["gen_ai.tool.call.result"] == "The check shows that P1 is a werewolf."
+    chats = [record.span(span.id) for span in spans if span.name == "chat m"]
+    traced = Counter(json.dumps(json.loads(s.attributes["wolfagents.request"])) for s in chats)
+    assert traced == Counter(map(json.dumps, llm.requests))
+
+
+def by_seat(requests):
+    seats = defaultdict(list)
+    for request in requests:
+        seats[re.search(r"You are (P\d+)\.", request["messages"][0]["content"])[1]].append(request)
+    return seats
+
+
+def test_prompts_only_grow_and_rejected_drafts_are_gone(llm):
+    def wrong_first(request):
+        if len(request["messages"]) == 2:
+            return reply(call(due(request)[0], {"reasoning": "A DRAFT"}))
+        return valid(request)
+
+    llm.answer = wrong_first
+    wolfagents.play(seed=3, model="m", base_url=llm.url)
+    for requests in by_seat(llm.requests).values():
+        firsts = [request for request in requests if len(request["messages"]) == 2]
+        assert len({json.dumps([r["tools"], r["messages"][0]]) for r in firsts}) == 1
+        transcripts = [r["messages"][1]["content"].split("\n\n")[0] for r in firsts]
+        assert all(map(str.startswith, transcripts[1:], transcripts))
+        assert "A DRAFT" not in str(firsts)
+
+
+def test_what_a_seat_cannot_know_leaves_its_requests_identical(llm):
+    def play(private):
+        def answer(request):
+            tool, seats = due(request)
+            args = {"target": seats[0]} if seats else {}
+            if tool == "check_identity":
+                args["target"] = seats[-len(private) % len(seats)]
+            elif tool in ("negotiate", "speak"):
+                args["text"] = private if tool == "negotiate" else "I agree."
+            elif tool == "use_potion":
+                args = {"potion": "none", "target": None}
+            villager = "You are a villager" in request["messages"][0]["content"]
+            return reply(call(tool, move(reasoning="Mine." if villager else private, **args)))
+
+        llm.requests.clear()
+        llm.answer = answer
+        wolfagents.play(seed=3, model="m", base_url=llm.url)
+        return by_seat(llm.requests)
+
+    first, second = play("One"), play("Two!")
+    assert json.dumps(first["P3"]) == json.dumps(second["P3"])
+    assert first["P1"] != second["P1"]
+
+
+def test_models_and_temperatures_are_routed_by_role_and_seat(llm, tmp_path):
+    config = tmp_path / "game.toml"
+    config.write_text(
+        f'model = "usual"\nbase_url = "{llm.url}"\n'
+        '[roles.werewolf]\nmodel = "sly"\n[roles.witch]\nmodel = "offline"\n'
+        "[seats.P6]\ntemperature = 0\n"
+    )
+    wolfagents.play(config=config, seed=3)
+    sent = {seat: (r[0]["model"], r[0]["temperature"]) for seat, r in by_seat(llm.requests).items()}
+    assert sent == {
+        "P1": ("sly", 0.9),
+        "P2": ("usual", 0.7),
+        "P3": ("usual", 0.7),
+        "P5": ("usual", 0.3),
+        "P6": ("sly", 0),
+    }
+
+
+def test_a_key_is_never_stored_or_shown(llm, home, record, monkeypatch):
+    key = "sk-0123456789abcdef"
+    monkeypatch.setenv("WOLFAGENTS_API_KEY", key)
+    llm.script = [error(500, f"Crashed on {key}"), reply(content=f"Your key is {key}")]
+    llm.answer = lambda r: error(401, f"Bad key {key}") if due(r)[0] == "vote" else valid(r)
+    with pytest.raises(wolfagents.EndpointError) as stopped:
+        wolfagents.play(seed=3, model="m", base_url=llm.url)
+    assert "Bad key [key]" in str(stopped.value)
+    assert key not in str(record.spans(stopped.value.game_id, content=True))
+    assert not any(key.encode() in file.read_bytes() for file in home.glob("games.*"))
+
+
+@pytest.mark.parametrize("content", [False, True])
+def test_otlp_gets_every_span_and_prompts_only_on_request(record, monkeypatch, content):
+    monkeypatch.setenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", str(content))
+    with MockLLM() as collector:
+        collector.answer = Raw(200, "")
+        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url.removesuffix("/v1"))
+        result = wolfagents.play(seed=1)
+    batches = map(ExportTraceServiceRequest.FromString, collector.requests)
+    spans = [s for b in batches for r in b.resource_spans for c in r.scope_spans for s in c.spans]
+    assert {span.span_id.hex() for span in spans} == {s.id for s in record.spans(result.game_id)}
+    assert {span.trace_id.hex() for span in spans} == {record.game(result.game_id).trace_id}
+    keys = {attribute.key for span in spans for attribute in span.attributes}
+    assert ("gen_ai.input.messages" in keys) is content
+    assert "wolfagents.request" not in keys
