@@ -8,8 +8,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from random import Random
 
 WORDS = ["quiet", "early", "vote", "claim", "story", "doubt", "reason", "table", "night", "odd"]
-    ["quiet", "early", "vote", "claim", "story", "doubt", "reason", "table", "night", "answer", "careful", "honest", "odd", "slow"]
-)
 DROP = object()
 
 

@@ -114,7 +114,10 @@ def test_a_config_as_windows_saves_it_and_people_type_it(tmp_path):
     clean = (
         'lang = "zh"\nboard = "nine"\n[options]\nrules = "tournament"\n[seats.P1]\nmax_tokens = 9\n'
     )
-    typed = '\ufeffLang = "ZH"\r\n\r\nBoard = "Nine "\r\n[Options]\r\nRules = "Tournament"\r\n[Seats.p1]\r\nMax-Tokens = 9'
+    typed = (
+        '\ufeffLang = "ZH"\r\n\r\nBoard = "Nine "\r\n'
+        '[Options]\r\nRules = "Tournament"\r\n[Seats.p1]\r\nMax-Tokens = 9'
+    )
     loaded = []
     for text in (clean, typed):
         (tmp_path / "game.toml").write_bytes(text.encode())
