@@ -1,0 +1,40 @@
+"""One HTML file that replays a game with the page's own modules and styles, and needs no server."""
+
+from urllib.parse import quote
+
+from jinja2 import Environment
+
+from wolfagents.engine.texts import LANGS
+from wolfagents.errors import RecordError
+from wolfagents.store.record import Store
+from wolfagents_ui.dashboard import HERE, STATIC, feed, overview, page_texts, styles, traces
+
+
+def html_replay(store: Store, game_id: str) -> str:
+    game = store.game(game_id)
+    if game.secret:
+        raise RecordError("A game with people in it can't be exported until it has ended.")
+    spans = store.spans(game.id, content=True)
+    if game.parent_id:  # the turns that a fork copied are in an earlier trace
+        own = {span.id for span in spans}
+        copied = {row.decision.span_id for row in store.decisions(game.id)} - own
+        turns = [turn for span_id in copied if span_id and (turn := store.span(span_id))]
+    else:
+        turns = []
+    about = overview.listed(game) | overview.god_view(game)
+    record = {
+        "about": about,
+        "status": "finished" if game.winner else "stopped",
+        "views": {view: feed.read(store, game, view, 0) for view in (feed.GOD, feed.PUBLIC)},
+        "spans": [*map(traces.shown, spans), *(s for t in turns for s in traces.in_full(store, t))],
+        "texts": {lang: page_texts(lang) for lang in LANGS},
+    }
+    # A module in a data: URL has no folder, so its neighbours go by name, through an import map.
+    modules = {
+        file.name: "data:text/javascript;charset=utf-8,"
+        + quote(file.read_text("utf-8").replace('from "./', 'from "'), safe=" =,;:()[]{}/")
+        for file in sorted(STATIC.glob("*.js"))
+    }
+    page = Environment(autoescape=True).from_string((HERE / "replay.html").read_text("utf-8"))
+    page.environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    return page.render(about=about, record=record, modules={"imports": modules}, styles=styles())

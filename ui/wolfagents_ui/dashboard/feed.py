@@ -1,0 +1,116 @@
+"""A game's events as the lines that one view may read. All filtering happens here."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+from wolfagents.engine.decisions import Decision
+from wolfagents.engine.events import Card, Event, Seat, cards
+from wolfagents.engine.texts import Texts
+from wolfagents.store.record import Store
+from wolfagents.store.rows import EventRow, GameRow
+from wolfagents_ui.dashboard import Json, overview
+
+GOD, PUBLIC = "@god", "@public"  # any other view is a seat
+_CARD_KEYS = {"seats", "roles", "out", "facts"}
+
+
+def read(store: Store, game: GameRow, view: str, after: int) -> list[Json]:
+    """The lines after the first `after`. Lines are counted within the view, so leave no gaps."""
+    if view == GOD and not store.events(game.id, after):
+        return []  # the usual answer to a poll, without reading the whole game
+    rows = store.events(game.id)
+    if view != GOD:
+        seat = None if view == PUBLIC else view
+        rows = [replace(row, event=seen) for row in rows if (seen := row.event.seen_by(seat))]
+    if len(rows) <= after:
+        return []
+    texts = game.setup.config.rules().texts
+    stored = store.decisions(game.id, rows[after].step - 1) if view == GOD else []
+    made = {(row.step + 1, row.decision.seat): row.decision for row in stored}
+    lines = []
+    for count, row in enumerate(rows[after:], start=after + 1):
+        line = {"text": row.text, "private": not row.event.public, **_told(texts, row.event)}
+        if _CARD_KEYS & row.event.data.keys():
+            known = cards(earlier.event for earlier in rows[:count])
+            line["cards"] = {seat: _card(texts, card) for seat, card in known.items()}
+        lines.append(line | _behind(row, line, made) if view == GOD else line)
+    return lines
+
+
+def waiting(store: Store, game: GameRow, view: str) -> dict[Seat, str]:
+    """Who is being waited for, and to do what, as far as this view may know."""
+    sql = "SELECT attributes FROM spans WHERE game_id = ? AND end_ns IS NULL AND name LIKE ?"
+    turns = [json.loads(row[0]) for row in store.query(sql, game.id, "invoke_agent %")]
+    texts = game.setup.config.rules().texts
+    return {
+        # Only the first tool: a second one, such as a self-destruct, would show the role.
+        turn["wolfagents.seat"]: texts(f"tools.{turn['wolfagents.tools'][0]}.label")
+        for turn in turns
+        if view == GOD or turn["wolfagents.public"]
+    }
+
+
+def _told(texts: Texts, event: Event) -> Json:
+    """The kind of line that an event makes, and what that kind shows."""
+    data = event.data
+    match event.type:
+        case "phase":
+            return {"kind": "phase", "night": data["night"]}
+        case "game_ended":
+            return {"kind": "ending", "winners": data["winners"]}
+        case "dealt" | "your_role":
+            return {"kind": "deal"}
+        case "belief":
+            return {"kind": "belief", **data}
+        case "thought":
+            return {"kind": "thought", **data, "tool": texts(f"tools.{data['tool']}.label")}
+        case "intervention":
+            cause, outcome = texts(f"causes.{data['cause']}"), texts(f"outcomes.{data['outcome']}")
+            return {"kind": "guard", **data, "cause": cause, "outcome": outcome}
+    if "speaker" in data and data.get("text"):
+        marks = {k: texts.name(data[k]) for k in ("claim", "accusation", "target") if data.get(k)}
+        return {"kind": "speech", "seat": data["speaker"], "words": data["text"], "marks": marks}
+    if "votes" in data:
+        return {"kind": "votes", "votes": data["votes"]}
+    return {"kind": "out" if data.get("out") else "note"}
+
+
+def _behind(row: EventRow, line: Json, made: dict[tuple[int, Seat], Decision]) -> Json:
+    """For the god view: who heard a line, and the decisions behind it."""
+    data = row.event.data
+    actor = line.get("seat") or data.get("answers") or data.get("speaker")
+    actor = data["seat"] if row.event.type == "silence" else actor
+    decisions = {s: made[row.step, s] for s in line.get("votes", [actor]) if (row.step, s) in made}
+    behind = {
+        "step": row.step,
+        "audience": [] if row.event.public else list(row.event.audience),
+        "moves": {
+            seat: {"span": d.span_id, "source": d.source, "injected": d.injected}
+            for seat, d in decisions.items()
+        },
+    }
+    if decision := decisions.get(actor):
+        if line["kind"] == "thought":
+            behind["thinking"] = decision.thinking
+        if line["kind"] == "guard":
+            notes = {"reasoning": decision.reasoning, "confidence": decision.confidence}
+            given = notes if decision.source == "model" else {}
+            behind["accepted"] = {"tool": decision.move.tool, "args": given | decision.move.args}
+    return behind
+
+
+def _card(texts: Texts, card: Card) -> Json:
+    facts = dict(card.facts)
+    return {
+        "name": facts.pop("name", None),
+        "role": card.role and overview.role(texts, card.role),
+        "out": card.out and texts.name(card.out),
+        "facts": [[texts.name(label), _value(texts, value)] for label, value in facts.items()],
+    }
+
+
+def _value(texts: Texts, value: Any) -> str:
+    if isinstance(value, list):
+        return texts.listed(value) or "–"
+    return texts.name(value) if isinstance(value, str | None) else str(value)

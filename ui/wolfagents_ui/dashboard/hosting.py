@@ -1,0 +1,116 @@
+"""The games that this server is playing, each a task on its event loop."""
+
+import asyncio
+import logging
+from dataclasses import dataclass
+
+from wolfagents.engine.events import Seat
+from wolfagents.errors import WolfagentsError
+from wolfagents.match.lineup import pool_for
+from wolfagents.match.runner import Match
+from wolfagents.models.offline import BUILT_IN
+from wolfagents.models.pool import Pool
+from wolfagents.players.human import HumanPlayer
+from wolfagents.store.record import Store
+from wolfagents.store.rows import GameRow
+from wolfagents_ui.dashboard import Refusal, links, overview
+from wolfagents_ui.dashboard.pacing import FULL_SPEED, Pacer
+
+MAX_GAMES = 16
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Running:
+    match: Match
+    pacer: Pacer
+    task: asyncio.Task[None]
+
+
+class Host:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._running: dict[str, _Running] = {}
+        self._pools: dict[str, Pool] = {}
+
+    def check_room(self) -> None:
+        if len(self._running) >= MAX_GAMES:
+            raise Refusal(429, "busy", limit=MAX_GAMES)
+
+    def start(self, game: GameRow, speed: float | None = None) -> None:
+        """Play a stored game from where it stands."""
+        self.check_room()
+        config = game.setup.config
+        # Games share a pool, so that a provider's limit holds for all of them together.
+        pool = self._pools.setdefault(repr(config.providers), pool_for(config))
+        match = Match(self._store, game.id, pool)
+        if speed is None:  # an LLM is slow enough as it is
+            speed = 1 if BUILT_IN.keys() & overview.models(game) else FULL_SPEED
+        pacer = Pacer(speed, people=game.secret)
+        task = asyncio.create_task(self._play(match, pacer))
+        task.add_done_callback(lambda _: self._running.pop(game.id))
+        self._running[game.id] = _Running(match, pacer, task)
+        links.mark(self._store, game.id, links.LOBBY)
+
+    def revive(self, game: GameRow) -> None:
+        """Play on with a game of people that only the server's exit had stopped."""
+        if game.error is None and self.status(game) == "stopped":
+            lobby = links.of_game(self._store, game.id)[0]
+            if lobby.joined and len(self._running) < MAX_GAMES:
+                try:
+                    self.start(game)
+                except WolfagentsError as error:
+                    self._failed(game.id, error)
+
+    async def stop(self, game_id: str) -> None:
+        links.mark(self._store, game_id, links.LOBBY, joined=False)
+        task = self._running[game_id].task
+        task.cancel()
+        await asyncio.wait([task])
+
+    async def close(self) -> None:
+        tasks = [running.task for running in self._running.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        for pool in self._pools.values():
+            await pool.__aexit__()
+
+    def pacer(self, game_id: str) -> Pacer | None:
+        return self._running[game_id].pacer if game_id in self._running else None
+
+    def person(self, game_id: str, seat: Seat) -> HumanPlayer | None:
+        running = self._running.get(game_id)
+        player = running.match.players[seat] if running else None
+        return player if isinstance(player, HumanPlayer) else None
+
+    def status(self, game: GameRow) -> str:
+        """One of lobby, running, paused, stopped and finished."""
+        if game.winner is None and (pacer := self.pacer(game.id)):
+            return "paused" if pacer.paused else "running"
+        status = self._store.status(game)
+        return "lobby" if status == "stopped" and game.secret and not game.trace_id else status
+
+    def controls(self, game: GameRow, status: str) -> list[str]:
+        """What the owner may do to a game now."""
+        if status in ("stopped", "lobby"):
+            in_terminal = game.secret and not links.of_game(self._store, game.id)
+            return [] if in_terminal else ["resume"]
+        if status == "finished" or game.id not in self._running:
+            return []
+        if game.secret:  # steps would count those who act at night
+            return ["speed", "stop"]
+        return ["play" if status == "paused" else "pause", "step", "speed", "stop"]
+
+    async def _play(self, match: Match, pacer: Pacer) -> None:
+        try:
+            await match.run(pace=pacer)
+        except WolfagentsError as error:
+            self._failed(match.id, error)
+        except Exception as error:
+            _log.exception("Game %s crashed.", match.id)
+            self._store.update_game(match.id, error=type(error).__name__)
+
+    def _failed(self, game_id: str, error: WolfagentsError) -> None:
+        _log.warning("Game %s stopped: %s", game_id, error)
+        self._store.update_game(game_id, error=str(error))

@@ -1,0 +1,96 @@
+// Builds elements. A string always becomes a text node, so no one's words can turn into markup.
+
+/** h("a.button.primary", {href, onclick}, ...children). Null and false are left out. */
+export function h(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = tag.startsWith("svg:")
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag.slice(4))
+    : document.createElement(tag || "div");
+  if (classes.length) element.classList.add(...classes);
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    else if (present(value)) element.setAttribute(name, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(present));
+  return element;
+}
+
+const present = (value) => value !== null && value !== undefined && value !== false;
+const drawn = new WeakMap();
+
+/** Fills an element only when `state` has changed, so that focus and selection last. */
+export function redraw(element, state, draw) {
+  const key = JSON.stringify(state);
+  if (drawn.get(element) === key) return;
+  drawn.set(element, key);
+  fill(element, draw());
+}
+
+/** A drop-down of [value, label] pairs, whose values may be of any type. */
+export function select(pairs, chosen, onpick, attributes = {}) {
+  const options = pairs.map(([value, label]) =>
+    h("option", { value: String(value ?? ""), selected: value === chosen }, label));
+  const onchange = (event) => onpick(pairs[event.target.selectedIndex][0]);
+  return h("select", { ...attributes, onchange }, options);
+}
+
+let groups = 0;
+
+/** Radio buttons that look like a row of keys. */
+export function keys(legend, pairs, chosen, onpick) {
+  const name = `keys-${++groups}`;
+  return h("fieldset.keys", h("legend", legend), pairs.map(([value, label]) => h("label",
+    h("input", {
+      type: "radio", name, required: true, checked: value === chosen, onchange: () => onpick(value),
+    }),
+    h("span", label))));
+}
+
+export const field = (label, control, hint) =>
+  h("label.field", h("span", label), control, hint && h("small", hint));
+
+export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
+
+export const icon = (emoji) => h("span.icon", { "aria-hidden": "true" }, emoji);
+
+/** A list that keeps its newest entry in sight, unless the reader has scrolled up. */
+export function scroller(selector, label) {
+  const element = h(`${selector}.scroll`, { tabindex: 0, role: "log", "aria-label": label });
+  let following = true;
+  let top = 0;
+  const follow = () => {
+    if (following) element.scrollTop = element.scrollHeight;
+  };
+  element.addEventListener("scroll", () => {
+    const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 40;
+    following = atEnd || (following && element.scrollTop >= top);
+    top = element.scrollTop;
+  });
+  new ResizeObserver(follow).observe(element);
+  return { element, follow };
+}
+
+/** Runs what a button or form does, and shows a refusal in `alert`. Repeats wait their turn. */
+export function action(alert, run) {
+  let busy = false;
+  return async (event) => {
+    event?.preventDefault();
+    if (busy) return;
+    busy = true;
+    fill(alert);
+    try {
+      await run(event);
+    } catch (error) {
+      fill(alert, error.message);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
+export const alertLine = () => h("p.alert", { role: "alert" });
