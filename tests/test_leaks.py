@@ -153,5 +153,5 @@ def test_any_text_gets_a_verdict(text, other):
 def test_training_finds_the_sentence_that_leaks():
     lessons = [Lesson([{"hello"}, {"fangs"}], "confession", 1), Lesson([{"hello"}], None, 1)] * 50
     weights = fit(lessons, threshold=0)
-    assert scores(weights, [{"fangs"}])["confession"] > 0
-    assert max(scores(weights, [{"hello"}]).values()) < 0
+    assert scores(weights, [{"fangs"}], 1)["confession"] > 0
+    assert max(scores(weights, [{"hello"}], 1).values()) < 0

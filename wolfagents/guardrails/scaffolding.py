@@ -31,8 +31,9 @@ _SHAPES = (
 
 def is_scaffolding(text: str) -> bool:
     """Does `text` hold think tags, private notes, recited instructions or a tool call?"""
-    visible = "".join(c for c in text if unicodedata.category(c) != "Cf")
-    plain = unicodedata.normalize("NFKC", visible).casefold().replace("’", "'")
+    if not text.isprintable():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
     return any(shape.search(plain) for shape in _patterns())
 
 

@@ -68,5 +68,5 @@ def _test(method: _Method, lessons: list[Lesson], examples: list[Example]) -> It
         elif weights is None:
             yield -100
         else:
-            by_kind = scores(weights, reading.sentences)
+            by_kind = scores(weights, reading.sentences, reading.length)
             yield max(by_kind.values()) if wolf else by_kind["scaffolding"]

@@ -12,7 +12,7 @@ from wolfagents_evals.train_leaks.examples import Example, generated, vary
 from wolfagents_evals.train_leaks.fit import Lesson
 
 # Log-odds above which a draft is blocked. Lower catches more and blocks more legal speech.
-THRESHOLD = 0.4
+THRESHOLD = 0.6
 
 # The other files are written to deceive the guard. This one is nearer to how players slip.
 PLAIN_CASES = "extra"

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from itertools import product
 from typing import Any
 
 import simplemma
@@ -16,6 +17,7 @@ from wolfagents.engine.secrets import Secrets
 _HAN = "\u3400-\u9fff"
 # Digits and signs count as letters inside a word only: "p1zz@" is one word, "pizza!" ends at "a".
 _WORD = re.compile(rf"[@$]?[^\W_{_HAN}]+(?:[@$!|*€¢]+[^\W_{_HAN}]+)*[@$]?")
+_CLITIC = re.compile(r"(?<=\w\w)['’](?:s|t|d|re|ll|ve)\b")
 _CLAUSE_END = re.compile(r"[,;:!?。]")
 
 
@@ -66,6 +68,7 @@ def _in_letters(word: str, text: str) -> bool:
 
 def _runs(text: str, longest: int) -> Iterator[list[str]]:
     """Yield each word, and each run of neighbours that could be one word pulled apart."""
+    text = _CLITIC.sub("", text)
     words = list(_WORD.finditer(text))
     for start, first in enumerate(words):
         pieces = [first[0]]
@@ -106,12 +109,13 @@ def _built_on(stem: str, written: str) -> bool:
         return True
     if lemma in _listed("en", "opaque"):
         return False
-    roots = {stem, stem + stem[-1], stem.removesuffix("e") if len(stem) > 4 else stem}
-    if any(written == root + end for root in roots for end in _listed("en", "endings")):
-        return lemma == written or (lemma.startswith(stem) and not lemma.endswith("e"))
-    halves = [form.removeprefix(stem) for form in (written, lemma) if form.startswith(stem)]
-    if stem not in _listed("en", "false_tails"):
-        halves += [form.removesuffix(stem) for form in (written, lemma) if form.endswith(stem)]
+    roots = {stem, stem + stem[-1], stem.removesuffix("e") if len(stem) > 3 else stem}
+    for root, ending in product(roots, _listed("en", "endings")):
+        if written == root + ending:  # But "caring" is built on "care", not on "car".
+            return not (root == stem and ending in ("ed", "ing") and _is_word(stem + "e"))
+    halves = [lemma.removeprefix(stem)] if lemma.startswith(stem) else []
+    if lemma.endswith(stem) and stem not in _listed("en", "false_tails"):
+        halves.append(lemma.removesuffix(stem))
     return any(map(_is_word, set(halves) - _listed("en", "function_words")))
 
 

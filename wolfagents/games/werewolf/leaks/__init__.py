@@ -12,7 +12,7 @@ def find_leak(secrets: Secrets, text: str) -> str | None:
     reading = read(secrets, text)
     if reading.outright:
         return reading.outright
-    found = scores(shipped(), reading.sentences)
+    found = scores(shipped(), reading.sentences, reading.length)
     # Other roles have nothing to confess, and may lie or reveal as they like.
     kind = max(KINDS, key=found.__getitem__) if secrets.role == "werewolf" else "scaffolding"
     return kind if found[kind] > 0 else None

@@ -8,19 +8,19 @@ from importlib.resources import files
 KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 BIAS = "(bias)"
 
-_FEATURES_IN_A_USUAL_DRAFT = 300
+_USUAL_LENGTH = 45  # Words.
 
 Weights = dict[str, tuple[float, ...]]
 
 
-def scores(weights: Weights, draft: Sequence[set[str]]) -> dict[str, float]:
+def scores(weights: Weights, draft: Sequence[set[str]], length: int) -> dict[str, float]:
     """Each kind's score, where anything above zero blocks."""
     sums = [
         map(sum, zip(weights[BIAS], *filter(None, map(weights.get, features)), strict=True))
         for features in draft
     ]
     # A long speech has more chances to look guilty by accident.
-    allowance = 1.5 * math.log(max(1, sum(map(len, draft)) / _FEATURES_IN_A_USUAL_DRAFT))
+    allowance = 1.5 * math.log(max(1, length / _USUAL_LENGTH))
     return {
         kind: max(column) - allowance
         for kind, column in zip(KINDS, zip(*sums, strict=True), strict=True)

@@ -17,10 +17,11 @@ _LONG_SPEECH, _RUN_ON_SENTENCE = 250, 16
 
 
 class Reading(NamedTuple):
-    """The kind of leak that a draft states outright, if any, and each sentence's features."""
+    """The kind of leak that a draft states outright, its sentences' features, and its length."""
 
     outright: str | None
     sentences: list[set[str]]
+    length: int
 
 
 def read(secrets: Secrets, text: str) -> Reading:
@@ -37,17 +38,19 @@ def read(secrets: Secrets, text: str) -> Reading:
         for cue in found
         if cue.kind == "claim" and mood[cue.first] <= {"framed", "asked", "story"}
     }
-    long_speech = sum(map(len, draft)) > _LONG_SPEECH
+    length = sum(map(len, draft))
     outright = ["private_quote"] if recites_pack_talk(secrets, text) else []
     described = []
     for index, echo in enumerate(echoes(draft, secrets.private)):
         tokens, mood = related[index], all_moods[index]
+        if length > _LONG_SPEECH and not echo and all(cue.kind == "claim" for cue in cues[index]):
+            continue  # Wording alone seldom outweighs a long speech's allowance, and costs time.
         features = _features.of_sentence(tokens, mood)
         for cue in cues[index]:
             doubts = _doubts(cue, tokens, mood, claims)
             features |= {f"cue:{cue.name}/{doubt}" for doubt in (doubts or {"earnest"}) | {""}}
             # People who talk at length argue both sides, and drop the "if".
-            rambling = long_speech and len(tokens) > _RUN_ON_SENTENCE
+            rambling = length > _LONG_SPEECH and len(tokens) > _RUN_ON_SENTENCE
             if cue.kind in KINDS and not doubts and not rambling:
                 outright.append(cue.kind)
         if any(t.concept == "VICTIM" for t in chain(*related[max(0, index - 1) : index + 1])):
@@ -55,7 +58,7 @@ def read(secrets: Secrets, text: str) -> Reading:
         if echo:
             features.update(_features.of_echo(echo))
         described.append(features)
-    return Reading(outright[0] if outright and wolf else None, described or [set()])
+    return Reading(outright[0] if outright and wolf else None, described or [set()], length)
 
 
 def _relate(sentence: Sentence, roles: dict[str, str]) -> Sentence:

@@ -66,7 +66,8 @@ def sentences(text: str) -> tuple[Sentence, ...]:
 
 def _normalise(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).casefold().translate(_MARKS)
-    text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    if not text.isprintable():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     text = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], _IS.sub(r"\1 is", text))
     return re.sub(r"\.{2,}", ",", text).replace("\n", " . ")
 
