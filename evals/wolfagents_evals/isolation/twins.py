@@ -19,7 +19,7 @@ from wolfagents_evals.isolation.entitled import learned
 from wolfagents_evals.isolation.hostile import hostile_words
 
 _MOST_TURNS = 12  # of the watched seat
-_CHANGES_TRIED = 24
+_CHANGES_TRIED = 40
 
 
 class Place(NamedTuple):
@@ -108,7 +108,7 @@ def _play(
 def _improviser(rng: Random) -> Answer:
     def answer(table: Table, ask: Ask, place: Place) -> Move:
         move = ask.random_move(rng)
-        if ask.tools[move.tool].words or rng.random() < 0.3:
+        if ask.tools[move.tool].words or rng.random() < 0.5:
             move = table.game.offline(table.view(ask.seat), ask, rng).move
         if "text" in move.args and rng.random() < 0.4:
             text = f"{move.text} {hostile_words(table.game.texts, rng)}"
@@ -137,20 +137,42 @@ def _change(plot: Plot, seat: Seat, shuffled: list[Seat], rng: Random) -> Plot:
         if ask.seat != seat and not any(t.public or t.name == "vote" for t in ask.tools.values())
     ]
     kind = rng.random()
-    if kind < 0.4 and shuffled:
+    if kind < 0.3 and shuffled:
         one, other = rng.sample(shuffled, 2)
         return replace(plot, roles=plot.roles | {one: plot.roles[other], other: plot.roles[one]})
+    if kind < 0.65 and private:
+        return replace(plot, moves=plot.moves | _other_victims(plot, private, rng))
     if kind < 0.9 and private:
         place = rng.choice(private)
-        move = _other_move(plot.asks[place], plot.moves[place], rng)
-        return replace(plot, moves=plot.moves | {place: move})
+        return replace(plot, moves=plot.moves | {place: _other_move(plot, private, place, rng)})
     return replace(plot, seed=rng.randrange(2**32))
 
 
-def _other_move(ask: Ask, move: Move, rng: Random) -> Move:
+def _other_victims(plot: Plot, private: list[Place], rng: Random) -> dict[Place, Move]:
+    """Two seats trade places in one round's private moves: another player is attacked and
+    healed, or the attacked and the poisoned change fates."""
+    round = rng.choice(private).round
+    moves = {place: plot.moves[place] for place in private if place.round == round}
+    named = sorted({target for move in moves.values() if (target := move.args.get("target"))})
+    if not named:
+        return {}
+    one, other = rng.choice(named), rng.choice(rng.choice([named, list(plot.roles)]))
+    traded = {one: other, other: one}
+    return {
+        place: Move(move.tool, move.args | {"target": traded[move.target]})
+        for place, move in moves.items()
+        if move.args.get("target") in traded
+    }
+
+
+def _other_move(plot: Plot, private: list[Place], place: Place, rng: Random) -> Move:
+    ask, move = plot.asks[place], plot.moves[place]
     names = ask.tools[move.tool].words
     if not names or (ask.targets and rng.random() < 0.5):
-        return ask.random_move(rng)
+        # The likeliest to go unnoticed is a move on a seat that another one already names.
+        named = [plot.moves[p].args.get("target") for p in private if p.round == place.round]
+        draws = [ask.random_move(rng) for _ in range(rng.choice((1, 12)))]
+        return max(draws, key=lambda drawn: named.count(drawn.args.get("target") or ""))
     written = [move.args[name] for name in names]
     if len(names) > 1 and rng.random() < 0.5:
         written.reverse()
