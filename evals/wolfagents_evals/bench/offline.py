@@ -26,7 +26,7 @@ def strength(games: int) -> list[Row]:
     """A row is met when offline's interval lies wholly above random's in the same seats."""
     game = Config.load(board="six").rules()
     winners = {
-        players: [_play(game, seed, *players)[0] for seed in range(games)]
+        players: [play_out(game, seed, *players)[0] for seed in range(games)]
         for players in product(_PLAYERS, repeat=2)
     }
     rows = []
@@ -47,13 +47,13 @@ def speed(games: int) -> list[Row]:
     rows = []
     for seats, board in _BOARDS.items():
         game, began = Config.load(board=board).rules(), process_time()
-        decisions = sum(_play(game, seed, "offline", "offline")[1] for seed in range(games))
+        decisions = sum(play_out(game, seed, "offline", "offline")[1] for seed in range(games))
         each = 1000 * (process_time() - began) / decisions
         rows.append(Row("thinking", each, details={"seats": seats, "decisions": decisions}))
     return rows
 
 
-def _play(game: Game[Any], seed: int, hidden: str, others: str) -> tuple[str, int]:
+def play_out(game: Game[Any], seed: int, hidden: str, others: str) -> tuple[str, int]:
     """The winner, and the number of decisions."""
     table, decisions = Table(game, seed), 0
     while table.asks:

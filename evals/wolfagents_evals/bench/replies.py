@@ -43,7 +43,8 @@ def speech(seats: list[str], rng: Random) -> str:
 
 
 def _calls(request: Json, rng: Random) -> list[tuple[str, str]]:
-    *earlier, due = request["messages"][-1]["content"].splitlines()
+    ask = request["messages"][-1]["content"].rpartition("\n\n")[2]  # what follows the transcript
+    due = ask.splitlines()[-1]
     tool, choices = due.split()[1].rstrip("."), re.findall(r"P\d+", due)
     schemas = {t["function"]["name"]: t["function"]["parameters"] for t in request["tools"]}
     belief = schemas.get("update_belief")
@@ -58,7 +59,7 @@ def _calls(request: Json, rng: Random) -> list[tuple[str, str]]:
     }
     move = {name: value for name, value in values.items() if name in schemas[tool]["properties"]}
     calls = [(tool, json.dumps(move))]
-    if earlier and "update_belief" in earlier[-1]:
+    if "update_belief" in ask:
         suspicion = {seat: rng.randint(5, 95) / 100 for seat in seats}
         calls.insert(0, ("update_belief", json.dumps({"suspicion": suspicion})))
     return calls
