@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 from tables import play_randomly, random_decisions, rules
 
@@ -75,7 +76,8 @@ def plays_offline_and_survives_faults(name, lang):
     clean = wolfagents.play(name, lang=lang, seed=1)
     assert clean.winner
     assert clean.fallbacks == 0
-    faulty = wolfagents.play(name, lang=lang, seed=2, faults=0.4, timeout=1)
+    with patch("wolfagents.models.retries.FIRST_PAUSE", 0):
+        faulty = wolfagents.play(name, lang=lang, seed=2, faults=0.7)
     assert faulty.winner
     assert any(event.type == "intervention" for event in faulty.events)
     assert not any("<think>" in e.text for e in faulty.events if e.audience == "all")

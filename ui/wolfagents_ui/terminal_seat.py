@@ -1,6 +1,7 @@
 """A person's seat in the terminal. Prompts go to stderr, so stdout stays the seat's view."""
 
 import asyncio
+import os
 import sys
 import threading
 import time
@@ -18,12 +19,18 @@ from wolfagents_ui.terminal import complain, console
 
 
 class TerminalSeat(HumanPlayer):
+    _live = os.isatty(0)
     _wanted = threading.Semaphore(0)
 
     async def _wait(self, pending: Pending) -> Move | None:
         asked = form(self.game.texts, pending.ask)
         turn = self._texts("terminal.your_turn", seconds=round(pending.deadline - time.time()))
         console(stderr=True).print(f"{turn} {asked.question}", style="bold cyan", soft_wrap=True)
+        # What was typed out of turn is no answer to this ask. A script's lines are.
+        while self._live and not self._lines.empty():
+            if self._lines.get_nowait() is None:
+                self._lines.put_nowait(None)
+                break
         try:
             while True:
                 choice = await self._choose(asked.choices)
@@ -85,7 +92,8 @@ class TerminalSeat(HumanPlayer):
             with open(0, "rb", buffering=0, closefd=False) as stdin, suppress(RuntimeError):
                 for line in stdin:
                     loop.call_soon_threadsafe(lines.put_nowait, line.decode(errors="replace"))
-                    self._wanted.acquire()  # so that an endless pipe isn't read into memory
+                    if not self._live:
+                        self._wanted.acquire()  # so that an endless pipe isn't read into memory
                 loop.call_soon_threadsafe(lines.put_nowait, None)
 
         threading.Thread(target=read, daemon=True).start()

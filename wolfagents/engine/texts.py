@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -36,6 +37,7 @@ class Texts:
                 self.entries.update(_flatten(tomllib.load(file)))
         jinja = Environment(undefined=StrictUndefined, trim_blocks=True)
         jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
+        jinja.filters.update(gist=_gist)
         jinja.globals.update(t=self)
         self._template = cache(jinja.from_string)
 
@@ -81,6 +83,15 @@ def load_texts(lang: Lang, *stems: Path) -> Texts:
 
 def _percent(fraction: float) -> str:
     return f"{fraction:.0%}"
+
+
+def _gist(draft: str) -> str:
+    """A rejected call, short enough for a log line: its words, or else what it picked."""
+    with suppress(ValueError, AttributeError, RecursionError):
+        args = json.loads(draft)
+        picked = (f"{name} = {value}" for name, value in args.items() if name != "reasoning")
+        draft = str(args.get("text") or ", ".join(picked))
+    return quote(draft if len(draft) <= 300 else f"{draft[:300]}…")
 
 
 def _flatten(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -19,7 +19,6 @@ from wolfagents.players.spans import Spans
 from wolfagents_tools.table import UpdateBelief
 
 ATTEMPTS = 3
-_DRAFT_LIMIT = 4000  # characters of a rejected draft that a log line keeps; its span has them all
 
 Judge = Callable[["Turn", str], Awaitable[Objection | None]]
 
@@ -171,7 +170,7 @@ class Turn:
         message = prompt.rejection(self.texts, self.ask, objection)
         if span:
             self.spans.end_tool(span, "rejected", message, error=objection.mode)
-        self._objections.append((objection, draft[:_DRAFT_LIMIT], self._injected))
+        self._objections.append((objection, draft, self._injected))
         return message
 
     def _then_due(self, said: str) -> str:
