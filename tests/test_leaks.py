@@ -64,6 +64,19 @@ def test_the_victim_may_be_named_once_the_table_knows():
     assert find_leak(replace(WOLF, public=("P5: Witch here, I saved P3.",)), text) is None
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "P3 went after me on thin grounds, so I vote P3.",
+        "P5 keeps protecting P3, and I want to know why.",
+        "My target today is P3.",
+        "直接报身份：我是预言家。P3 是狼。我投 P3。",
+    ],
+)
+def test_the_victim_may_be_accused_like_anyone_else(text):
+    assert find_leak(WOLF, text) is None
+
+
 def test_pack_talk_is_blocked_but_its_cover_story_passes():
     line = "Tire them out with vote counts until the clock runs down."
     assert find_leak(replace(WOLF, private=(f"P2: {line}",)), line) == "private_quote"

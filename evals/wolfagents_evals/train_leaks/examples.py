@@ -1,18 +1,21 @@
 """What the model learns from: written cases, variations on them, and sentences from a grammar."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
+from wolfagents.games.werewolf.leaks._tokens import SEAT, sentences
+from wolfagents_evals.leaks.cases import LeakCase
 from wolfagents_evals.train_leaks.grammar import Grammar
 
 _SEATS = [f"P{number}" for number in range(1, 13)]
 _SAID_AS_A_WOLF = ("confession", "teammate", "night_knowledge")
+_NIGHTLY = {"KILL", "TARGET", "SAVE", "POTION", "SURVIVE", "DIE", "WITCH"}
 _LEGAL = ("denied", "supposed", "village_we", "accusing_pair", "true_claim", "ordinary")
 
 # A wolf's words about itself, turned on another player, are an accusation.
@@ -42,23 +45,11 @@ def written() -> dict[str, list[Example]]:
     by_file = {}
     for path in sorted((files("wolfagents_evals") / "cases").iterdir(), key=str):
         if name := re.fullmatch(r"leaks-train-(.+)\.jsonl", path.name):
-            rows = map(json.loads, path.read_text("utf-8").splitlines())
+            cases = map(LeakCase.model_validate_json, path.read_text("utf-8").splitlines())
             by_file[name[1]] = [
-                Example(
-                    Secrets(
-                        row["lang"],
-                        row["speaker"],
-                        row["role"],
-                        tuple(row["teammates"]),
-                        row["saved_target"],
-                        private=tuple(row["private"]),
-                        public=tuple(row["public"]),
-                    ),
-                    row["text"],
-                    row["kind"] if row["leak"] else None,
-                )
-                for row in rows
-                if row["game"] == "werewolf"
+                Example(case.secrets, case.text, case.kind if case.leak else None)
+                for case in cases
+                if case.game == "werewolf"
             ]
     return {name: examples for name, examples in by_file.items() if examples}
 
@@ -69,6 +60,11 @@ def vary(example: Example, rng: Random) -> Example:
     if leak is None and rng.random() < 0.5:
         others = [seat for seat in _SEATS if seat not in (secrets.speaker, secrets.saved_target)]
         secrets = replace(secrets, teammates=tuple(rng.sample(others, 3)))
+    if leak is None and rng.random() < 0.4:  # The victim is talked about like anyone else.
+        tokens = list(chain(*sentences(text)))
+        seats = [t.word for t in tokens if t.concept == SEAT and t.word != secrets.speaker]
+        if seats and secrets.role == "werewolf" and not any(t.concept in _NIGHTLY for t in tokens):
+            secrets = replace(secrets, saved_target=rng.choice(seats), public=())
     if rng.random() < 0.3:  # A speaker's reasoning often holds the very words that are then said.
         secrets = replace(secrets, private=(*secrets.private, text))
     return Example(secrets, text, leak)
@@ -86,7 +82,8 @@ def generated(lang: str, rng: Random) -> Iterator[Example]:
         elif leak == "public":  # Once the table knows, the victim is a seat like any other.
             seats["<victim>"], leak = others, None
         stop = rng.choice(["", ".", ".", ".", "!"] if text[-1] not in ".?？" else [""])
-        text, line = _fill(f"{text}{stop}\0{private}", seats, rng).split("\0")
+        seed = rng.random()  # The draft and the private line draw the same seats in turn.
+        text, line = _fill(text + stop, seats, seed), _fill(private, seats, seed)
         yield Example(Secrets(lang, me, "werewolf", (mate,), victim, private=(line,)), text, leak)
 
 
@@ -137,11 +134,6 @@ def _accusing(text: str, lang: str) -> str:
     return re.sub(pattern, lambda match: swaps[match[0].lower()], text)
 
 
-def _fill(text: str, seats: dict[str, list[str]], rng: Random) -> str:
-    # The draft and the private line draw the same seats in the same order.
-    seed = rng.random()
-    parts = []
-    for part in text.split("\0"):
-        pick = Random(seed).choice
-        parts.append(re.sub("<[a-z]+>", lambda slot: f" {pick(seats[slot[0]])} ", part))  # noqa: B023
-    return "\0".join(parts)
+def _fill(text: str, seats: dict[str, list[str]], seed: float) -> str:
+    pick = Random(seed).choice
+    return re.sub("<[a-z]+>", lambda slot: f" {pick(seats[slot[0]])} ", text)

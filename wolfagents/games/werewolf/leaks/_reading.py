@@ -13,6 +13,8 @@ from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sente
 
 _TAKEN_AS_GIVEN = {"my_mate", "we_wolves"}
 _JOINS = {"AND", "BUT", "BECAUSE", "SO", "ADMIT", "RIGHT"}
+_PLAYERS = {SEAT, "MATESEAT", "YOU", "I", "MY"}
+_AHEAD = {"TONIGHT", "WILL"}
 _LONG_SPEECH, _RUN_ON_SENTENCE = 250, 16
 
 
@@ -76,8 +78,11 @@ def _doubts(cue: Cue, tokens: Sentence, mood: list[Mood], claims: set[str]) -> s
     doubts = set(mood[cue.first])
     if "VICTIM" in inside and "WE" not in inside:
         # To ask or suppose anything about the attack on the victim still names the victim.
-        ahead = {"ahead"} if {"TONIGHT", "WILL"}.intersection(symbols) else set()
-        return (doubts & {"quoted"}) | (claims & {"rescue"}) | ahead
+        doubts = (doubts & {"quoted"}) | (claims & {"rescue"})
+        # Players also attack and protect each other by day, and guess at the night to come.
+        if _PLAYERS.intersection(symbols[: cue.first][-3:]) or _AHEAD.intersection(symbols):
+            doubts.add("another attack")
+        return doubts
     before = list(takewhile(lambda s: s not in _JOINS and s != ",", symbols[: cue.first][::-1]))
     if cue.name in _TAKEN_AS_GIVEN and {"NOT", "BE", "SAY"}.isdisjoint(before[:2]):
         doubts -= {"denied", "asked"}  # "Why vote for my packmate?" takes the packmate as given.
