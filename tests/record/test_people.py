@@ -64,7 +64,7 @@ def test_a_stale_form_a_double_click_and_an_illegal_move_change_nothing(record):
         refusals.append(any_move(player, pending))
 
     assert play_with_person(record, act, humans="seer").fallbacks == 0
-    assert set(refusals) == {"that turn is over.", "use_potion isn't due now."}
+    assert set(refusals) == {"that turn is over.", "that tool can't be used now."}
 
 
 def test_a_missed_turn_falls_back_and_the_next_can_be_taken(record):

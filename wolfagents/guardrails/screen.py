@@ -26,7 +26,7 @@ class Screen:
 
     def check(self, view: View, ask: Ask, tool: str, arguments: str) -> Cleared | Objection:
         if tool not in ask.tools:
-            return Objection("illegal", "wrong_tool", {"tool": tool})
+            return Objection("illegal", "wrong_tool")  # naming it makes small models call it again
         call = legality.parse(ask.tools[tool], arguments)
         if isinstance(call, Objection):
             return call

@@ -24,7 +24,7 @@ SPEECH_LIMIT = 1000  # characters
 def typed_move(view: View, ask: Ask, tool: str, args: dict[str, Any]) -> Move | Objection:
     """A move that a person made. It must be legal, but they may say what they like."""
     if tool not in ask.tools:
-        return Objection("illegal", "wrong_tool", {"tool": tool[:40]})
+        return Objection("illegal", "wrong_tool")
     if any(isinstance(value, str) and len(value) > SPEECH_LIMIT for value in args.values()):
         return Objection("illegal", "too_long", {"limit": SPEECH_LIMIT})
     call = legality.parse(ask.tools[tool], json.dumps({**args, "reasoning": "", "confidence": 1}))

@@ -1,5 +1,6 @@
 """What a seat reads: its view as a transcript that only grows at the end, then the ask."""
 
+import json
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -14,8 +15,10 @@ _DEFUSED = str.maketrans("<>", "‹›")
 
 def due(texts: Texts, ask: Ask) -> str:
     """The last two lines of every ask and rejection. Small models do little but what they say."""
-    arguments = texts("prompt.arguments", names=ask.options[0].tool.wanted())
-    return f"{arguments}\n{texts('prompt.due', tools=list(ask.tools), targets=ask.targets)}"
+    tool = ask.options[0].tool
+    blanks = {name: 0.0 if name == "confidence" else "..." for name in tool.wanted()}
+    form = texts("prompt.form", form=json.dumps({"name": tool.name, "arguments": blanks}))
+    return f"{form}\n{texts('prompt.due', tools=list(ask.tools), targets=ask.targets)}"
 
 
 def question(texts: Texts, ask: Ask) -> str:
