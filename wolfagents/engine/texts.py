@@ -38,7 +38,6 @@ class Texts:
         jinja = Environment(undefined=StrictUndefined, trim_blocks=True)
         jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
         jinja.filters.update(gist=_gist)
-        jinja.globals.update(t=self)
         self._template = cache(jinja.from_string)
 
     def __call__(self, key: str, /, **data: Any) -> str:
@@ -72,7 +71,9 @@ class Texts:
         if "{" not in source:
             return source.strip()
         template: Template = self._template(source)
-        return template.render(data).strip()
+        # `render` would copy the environment's globals each time, which is most of its cost.
+        context = template.new_context({"t": self, **data}, shared=True)
+        return "".join(template.root_render_func(context)).strip()
 
 
 @cache

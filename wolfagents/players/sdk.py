@@ -1,5 +1,6 @@
 """How a turn plugs into the Agents SDK: its tools, its guardrail and the end of a run."""
 
+from copy import copy
 from typing import Any
 
 from agents import (
@@ -7,7 +8,6 @@ from agents import (
     FunctionTool,
     FunctionToolResult,
     ModelSettings,
-    MultiProvider,
     RunConfig,
     RunContextWrapper,
     RunHooks,
@@ -26,7 +26,12 @@ from wolfagents.models.chat import ChatModel
 from wolfagents.players.schemas import schema
 from wolfagents.players.turn import Turn
 
-_UNUSED_PROVIDER = MultiProvider()  # a run is handed its model; this saves building one per run
+# Copied for each run, because building one takes milliseconds of type inspection.
+_RUN_CONFIG = RunConfig(
+    tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
+    tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
+    tool_not_found_behavior="return_error_to_model",
+)
 
 
 def build_agent(game: Game[Any], view: View) -> Agent[Turn]:
@@ -64,15 +69,8 @@ def run_config(model: ChatModel, settings: ModelSettings) -> RunConfig:
         call = next(call for call in model.answers[-1].calls if call.id == error.call_id)
         return error.run_context.context.unknown_tool(call.name, call.id, call.arguments)
 
-    config = RunConfig(
-        model=model,
-        model_provider=_UNUSED_PROVIDER,
-        tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
-        tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
-        tool_not_found_behavior="return_error_to_model",
-        tool_error_formatter=unknown_tool,
-    )
-    config.model_settings = settings  # as an argument, it costs 3 ms of type inspection
+    config = copy(_RUN_CONFIG)
+    config.model, config.model_settings, config.tool_error_formatter = model, settings, unknown_tool
     return config
 
 
