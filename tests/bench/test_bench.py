@@ -18,6 +18,7 @@ from wolfagents_ui.bench_view import print_rows
 from wolfagents_ui.cli import app
 
 SMALL = Sizes(
+    prompt_games=1,
     games=1,
     delay=0.001,
     parallel_games=2,

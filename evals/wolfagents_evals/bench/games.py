@@ -10,28 +10,37 @@ from wolfagents_evals.tournament import run, stored
 from wolfagents_evals.tournament.plan import draw_up
 
 
-async def one_at_a_time(rig: Rig) -> list[Row]:
-    games, delay = rig.sizes.games, rig.sizes.delay
-    await rig.warm_up()
-    decisions = fallbacks = calls = waits = shared = characters = 0
-    seconds = 0.0
+async def prompts(rig: Rig) -> list[Row]:
+    """With no delay, so that many games fit: reuse varies a lot with a game's length."""
+    games = rig.sizes.prompt_games
+    decisions = fallbacks = calls = shared = characters = 0
+    rig.drain()
     for seed in range(1, games + 1):
-        began = time.perf_counter()
-        summary = await rig.play(delay, seed)
-        seconds += time.perf_counter() - began
+        summary = await rig.play(0, seed)
         seen = rig.drain()  # so a prefix counts only if this same game sent it
         reused, sent = traffic.reuse([call.prompt for call in seen])
         decisions, fallbacks = decisions + summary.decisions, fallbacks + summary.fallbacks
-        calls, waits = calls + len(seen), waits + traffic.waits(seen)
-        shared, characters = shared + reused, characters + sent
+        calls, shared, characters = calls + len(seen), shared + reused, characters + sent
     counts = {"games": games, "decisions": decisions, "calls": calls, "fallbacks": fallbacks}
-    timing = {"seconds": seconds, "waits": waits, "delay": delay}
     return [
         Row("calls", calls / decisions, "at most", 1.05, counts),
         Row("fresh", (characters - shared) / decisions, "at most", 2000),
         Row("prefix", shared / characters, "at least", 0.75, {"characters": characters}),
-        Row("waits", waits / decisions, "at most", 0.72),
-        Row("wall", seconds / (waits * delay), "at most", 1.12, timing),
+    ]
+
+
+async def one_at_a_time(rig: Rig) -> list[Row]:
+    games, delay = rig.sizes.games, rig.sizes.delay
+    await rig.warm_up()
+    began = time.perf_counter()
+    decisions = sum([(await rig.play(delay, seed)).decisions for seed in range(1, games + 1)])
+    seconds, waits = time.perf_counter() - began, traffic.waits(rig.drain())
+    details = {"games": games, "decisions": decisions, "waits": waits}
+    return [
+        Row("waits", waits / decisions, "at most", 0.72, details),
+        Row(
+            "wall", seconds / (waits * delay), "at most", 1.12, {"seconds": seconds, "delay": delay}
+        ),
     ]
 
 

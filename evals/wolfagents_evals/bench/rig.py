@@ -24,6 +24,7 @@ from wolfagents_evals.bench.traffic import Call
 class Sizes:
     """The targets are stated for these defaults."""
 
+    prompt_games: int = 64
     games: int = 8
     delay: float = 0.3
     parallel_games: int = 32

@@ -13,7 +13,8 @@ Measure = Callable[[Rig], Coroutine[Any, Any, list[Row]]]
 
 MEASURES: dict[str, Measure] = {
     "memory": games.memory,  # first, because a process's peak never falls
-    **dict.fromkeys(("calls", "fresh", "prefix", "waits", "wall"), games.one_at_a_time),
+    **dict.fromkeys(("calls", "fresh", "prefix"), games.prompts),
+    **dict.fromkeys(("waits", "wall"), games.one_at_a_time),
     "parallel": games.at_once,
     "cpu": cpu.cpu,
     "rules": rules.rules,
