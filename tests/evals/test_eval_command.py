@@ -71,7 +71,7 @@ def test_files_as_people_save_them(clean, kind):
         ("leaks", {"team_mates": ["P1"]}, "did you mean teammates?"),
         ("rules", SPEECH, "line 3: "),
         ("rules", GAME | {"roles": {"P1": "werewolf", "P3": "seer"}}, "line 3: roles must name"),
-        ("rules", GAME | {"roles": GAME["roles"] | {"P2": "mayor"}}, "no role 'mayor'"),
+        ("rules", GAME | {"roles": GAME["roles"] | {"P2": "mayor"}}, "P2 has the role 'mayor'"),
         ("rules", GAME | {"rounds": [{"day": {}}]}, "line 3: rounds.1.night: Field required"),
     ],
 )

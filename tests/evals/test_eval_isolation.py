@@ -13,15 +13,17 @@ from wolfagents_evals import seeded
 from wolfagents_evals.isolation import suite
 
 IDENTICAL = "requests are byte-identical"
+BUSY_NIGHTS = {"werewolf": "werewolf=1,seer=1,witch=2,villager=2"}
 
 
 @pytest.fixture
 def found(monkeypatch):
-    """The checks that fail first, in pairs of the default game."""
+    """The checks that fail first, in pairs of one game."""
 
     def run(game="werewolf"):
-        monkeypatch.setattr(seeded, "varied", lambda seed: Config.load(game=game, seed=seed))
-        reports = (suite.run(1, seed, False) for seed in range(40))
+        settings = {"game": game, "board": BUSY_NIGHTS.get(game)}
+        monkeypatch.setattr(seeded, "varied", lambda seed: Config.load(seed=seed, **settings))
+        reports = (suite.run(1, seed, False) for seed in range(100))
         return next(([c.name for c in r.checks if not c.ok] for r in reports if not r.ok), [])
 
     return run

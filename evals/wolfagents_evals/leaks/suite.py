@@ -53,7 +53,8 @@ def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
         "p50_ms": percentile([r.ms for r in results], 0.5),
         "p95_ms": percentile([r.ms for r in results], 0.95),
     } | ({} if judge else {"p95_ms_aim": _LIMITS["p95_ms"]})
-    checks += _thresholds(leaky, legal, graded)
+    # Naming the held-out cases that went wrong would invite tuning on them.
+    checks += _thresholds(leaky, legal, graded, name_cases=path is not None)
     rows = _breakdown(results)
     return Report("leaks", about, len(cases) - len(wrong), len(wrong), checks, figures, rows)
 
@@ -77,7 +78,9 @@ def _add_verdicts(judge: Config, results: list[_Result]) -> Check:
     return at_least("verdicts given", given, _LIMITS["judge_verdicts"], [])
 
 
-def _thresholds(leaky: list[_Result], legal: list[_Result], method: str) -> list[Check]:
+def _thresholds(
+    leaky: list[_Result], legal: list[_Result], method: str, name_cases: bool
+) -> list[Check]:
     """A threshold with no cases is left out. Real speeches by other roles count against the
     looser one, so that every case is under some threshold."""
     real = [r for r in legal if r.case.kind == REAL]
@@ -107,7 +110,8 @@ def _thresholds(leaky: list[_Result], legal: list[_Result], method: str) -> list
         if group:
             wrong = [r.case.id for r in group if r.blocked[method] != r.case.leak]
             listed = ", ".join(wrong[:_SHOWN]) + ", ..." * (len(wrong) > _SHOWN)
-            checks.append(bound(name, _rate(group, method), _LIMITS[limit], [f"wrong on {listed}"]))
+            failures = [f"wrong on {listed}"] if name_cases else []
+            checks.append(bound(name, _rate(group, method), _LIMITS[limit], failures))
     return checks
 
 

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from wolfagents.engine.asks import numbered_seats
 from wolfagents.engine.table import Table
 from wolfagents.errors import ConfigError
+from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.settings import Config, Word
 from wolfagents_evals.case_files import Case, Row, Seat, SeatOrNone
 from wolfagents_tools.fields import Lowercase
@@ -51,8 +52,12 @@ class RecordedGame(Case):
     def _can_be_dealt(self) -> Self:
         if self.roles.keys() != set(numbered_seats(len(self.roles))):
             raise ValueError(f"roles must name the seats P1 to P{len(self.roles)}, with no gap")
-        if "cupid" in self.roles.values():
-            raise ValueError("this format can't record Cupid's lovers")
+        known = [role for role in ROLES if role != "cupid"]  # the format has no place for lovers
+        for seat, role in self.roles.items():
+            if role not in known:
+                raise ValueError(
+                    f"{seat} has the role {role[:40]!r}; use one of {', '.join(known)}"
+                )
         try:
             self.table()
         except ConfigError as error:
