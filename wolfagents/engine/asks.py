@@ -1,7 +1,7 @@
 """What a game asks of a seat, and the moves that answer it."""
 
 import math
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any, TypeVar
@@ -39,7 +39,7 @@ class Option:
 
     @property
     def size(self) -> int:
-        return math.prod(len(values) for values in self.choices.values())
+        return math.prod(map(len, self.choices.values()))
 
     def flaws(self, args: dict[str, Any]) -> list[str]:
         """The arguments whose values this option doesn't allow."""
@@ -88,8 +88,8 @@ class Ask:
     @property
     def forced(self) -> bool:
         """Whether there is exactly one legal move, so that nobody need be asked."""
-        first, *others = self.options
-        return not others and first.size == 1 and not first.tool.words and not first.extras
+        first = self.options[0]
+        return not (first.extras or first.tool.words) and len(self.options) == first.size == 1
 
     def allows(self, move: Move) -> bool:
         for option in self.options:
@@ -114,6 +114,13 @@ def seat_order(seat: Seat) -> tuple[int, str]:
 
 def numbered_seats(count: int) -> list[Seat]:
     return [f"P{number}" for number in range(1, count + 1)]
+
+
+def most_voted(votes: Mapping[Seat, Seat | None], candidates: Sequence[Seat]) -> list[Seat]:
+    """Those with the most votes, in the order of `candidates`; nobody if all abstained."""
+    counts = list(map(list(votes.values()).count, candidates))
+    most = max(counts)
+    return [seat for seat, count in zip(candidates, counts, strict=True) if count == most > 0]
 
 
 T = TypeVar("T")

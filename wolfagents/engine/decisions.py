@@ -1,7 +1,6 @@
 """A move with its notes: who made it, why, and what the guardrails did on the way."""
 
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from wolfagents.engine.asks import Move
@@ -25,7 +24,7 @@ class Objection:
     data: dict[str, Any] = field(default_factory=dict)
 
 
-@dataclass(slots=True)
+@dataclass
 class Intervention:
     """One save by a guardrail. `cause` and `outcome` are keys of the texts."""
 
@@ -36,6 +35,9 @@ class Intervention:
     draft: str | None = None  # what was rejected
     detail: str | None = None
     injected: bool = False
+
+    def event(self) -> Event:
+        return Event("intervention", GOD, dict(vars(self)))
 
 
 @dataclass(slots=True)
@@ -53,12 +55,13 @@ class Decision:
     injected: bool = False  # an injected fault wrote or altered this move
     span_id: str | None = None  # the turn's span
 
-    def notes(self) -> Iterator[Event]:
+    def notes(self) -> list[Event]:
         """The notes as events. Only the god view hears of interventions."""
-        for intervention in self.interventions:
-            yield Event("intervention", GOD, asdict(intervention))
+        notes = list(map(Intervention.event, self.interventions))
         if self.beliefs:
-            yield Event("belief", (self.seat,), {"seat": self.seat, "suspicion": self.beliefs})
+            notes.append(
+                Event("belief", (self.seat,), {"seat": self.seat, "suspicion": self.beliefs})
+            )
         if self.source == "model":
             thought = {
                 "seat": self.seat,
@@ -67,4 +70,5 @@ class Decision:
                 "confidence": self.confidence,
                 "injected": self.injected,
             }
-            yield Event("thought", (self.seat,), thought)
+            notes.append(Event("thought", (self.seat,), thought))
+        return notes

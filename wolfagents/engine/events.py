@@ -36,13 +36,18 @@ class Event:
         return self.audience == ALL
 
     def seen_by(self, seat: Seat | None) -> "Event | None":
-        """The one filter for all that a seat gets; `None` stands for a spectator."""
-        audience = self.audience
-        if audience == ALL or audience == (seat,):
-            return self
-        if seat is None or seat not in audience:
-            return None
-        return Event(self.type, (seat,), self.data)  # who else was told is a secret too
+        return next(iter(seen_by(seat, (self,))), None)
+
+
+def seen_by(seat: Seat | None, events: Iterable[Event]) -> tuple[Event, ...]:
+    """The one filter for all that a seat gets; `None` stands for a spectator."""
+    seen = []
+    for event in events:
+        if event.audience == ALL:
+            seen.append(event)
+        elif seat is not None and seat in event.audience:
+            seen.append(Event(event.type, (seat,), event.data))  # who else was told is a secret
+    return tuple(seen)
 
 
 @dataclass(slots=True)
@@ -70,7 +75,7 @@ def cards(events: Iterable[Event]) -> dict[Seat, Card]:
     return table
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class View:
     """The events addressed to one seat: all that its prompt, guardrails or page are given."""
 

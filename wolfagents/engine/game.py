@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -11,7 +11,7 @@ from pydantic import BaseModel, ConfigDict
 
 from wolfagents.engine.asks import Ask, Move, Script
 from wolfagents.engine.decisions import Intervention, Mode, Objection
-from wolfagents.engine.events import ALL, GOD, Audience, Event, Seat, View
+from wolfagents.engine.events import ALL, Audience, Event, Seat, View
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.texts import Lang, Texts, load_texts
 from wolfagents_tools.base import Tool
@@ -74,7 +74,7 @@ class Moderator:
 
     def intervene(self, mode: Mode, cause: str, outcome: str, detail: str) -> None:
         """Log that the rules broke a deadlock."""
-        self.tell(GOD, "intervention", **asdict(Intervention(mode, cause, outcome, detail=detail)))
+        self.events.append(Intervention(mode, cause, outcome, detail=detail).event())
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)

@@ -6,7 +6,7 @@ from typing import Any
 
 from wolfagents.engine.asks import Ask, Move, Script, seat_order
 from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import ALL, GOD, Event, Seat, View
+from wolfagents.engine.events import ALL, GOD, Event, Seat, View, seen_by
 from wolfagents.engine.game import Ending, Game, Moderator
 
 
@@ -39,7 +39,7 @@ class Table:
     def view(self, seat: Seat) -> View:
         read, seen = self._views.get(seat, (0, ()))
         events = self._moderator.events
-        seen += tuple([e for event in events[read:] if (e := event.seen_by(seat))])
+        seen += seen_by(seat, events[read:])
         self._views[seat] = len(events), seen
         return View(seat, seen)
 
@@ -59,7 +59,7 @@ class Table:
                 raise IllegalMove(f"{ask.seat} has no legal answer to '{ask.prompt}'")
             moves[ask.seat] = decision.move
             notes += decision.notes()
-        self.events.extend(notes)
+        self._moderator.events += notes
         self.step += 1
         try:
             self.asks = _in_seat_order(self._script.send(moves))

@@ -2,7 +2,6 @@
 
 import json
 import time
-from dataclasses import asdict
 from typing import Any
 
 from opentelemetry.trace import Span, StatusCode, Tracer
@@ -54,7 +53,7 @@ class Spans:
         self._accepted.clear()
 
     def intervention(self, intervention: Intervention) -> None:
-        attributes = own(**asdict(intervention))
+        attributes = own(**vars(intervention))
         self.tracer.start_span(f"guardrail {intervention.mode}", attributes=attributes).end()
 
 

@@ -1,12 +1,11 @@
 """The rules of Undercover."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
-from wolfagents.engine.asks import Ask, Move, Option, Script, ask, numbered_seats
+from wolfagents.engine.asks import Ask, Move, Option, Script, ask, most_voted, numbered_seats
 from wolfagents.engine.decisions import Objection
 from wolfagents.engine.events import ALL, HOST, UNTOLD, Seat, View
 from wolfagents.engine.game import Ending, Game, Moderator, Persona, Plan
@@ -90,8 +89,7 @@ class Undercover(Game[UndercoverOptions]):
         ]
         votes = {seat: move.target for seat, move in moves.items()}
         moderator.tell(ALL, "votes", votes=votes)
-        tally = Counter(votes.values())
-        leaders = [seat for seat in alive if tally[seat] == max(tally.values())]
+        leaders = most_voted(votes, alive)
         if len(leaders) > 1:
             moderator.intervene("deadlock", "tie", "drawn", ", ".join(leaders))
             moderator.tell(ALL, "tie", tied=leaders)

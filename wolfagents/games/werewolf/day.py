@@ -1,9 +1,8 @@
 """One day: dawn, the talk, the vote and its runoff."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from wolfagents.engine.asks import Ask, Option, Script, ask, seat_order
+from wolfagents.engine.asks import Ask, Option, Script, ask, most_voted
 from wolfagents.engine.events import ALL, Seat
 from wolfagents.games.werewolf.village import Night, Village
 from wolfagents_tools.table import SpeakAndClaim, Vote
@@ -61,9 +60,7 @@ def _poll(
     moves = yield asks
     votes = {seat: move.target for seat, move in moves.items()}
     village.tell(ALL, "votes", votes=votes)
-    tally = Counter(target for target in votes.values() if target)
-    most = max(tally.values(), default=0)
-    return sorted((seat for seat, count in tally.items() if count == most), key=seat_order)
+    return most_voted(votes, candidates)
 
 
 def _runoff(village: Village, tied: list[Seat]) -> Script[list[Seat]]:

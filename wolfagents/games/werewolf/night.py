@@ -8,7 +8,10 @@ def night(village: Village) -> Script[Night]:
     """Wake the roles by their hour; those of the same hour act at the same time."""
     village.moderator.phase("night", night=True)
     tonight = Night()
-    awake = [player for player in village.living if player.hour is not None]
-    for hour in sorted({player.hour for player in awake if player.hour is not None}):
-        yield from together([player.act(tonight) for player in awake if player.hour == hour])
+    hours: dict[int, list[Script[None]]] = {}
+    for player in village.living:
+        if player.hour is not None:
+            hours.setdefault(player.hour, []).append(player.act(tonight))
+    for hour in sorted(hours):
+        yield from together(hours[hour])
     return tonight

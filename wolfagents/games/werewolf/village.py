@@ -82,13 +82,13 @@ class Village:
         sides = {player.side for player in living}
         if len(sides) == 1 and sides.isdisjoint((WOLVES, VILLAGE)):
             return sides.pop()  # a third side has outlived the rest
-        wolves = sum(player.wolf for player in living)
-        pack = sum(player.side == WOLVES for player in living)
+        wolves = [player.side for player in living if player.wolf]
+        pack = wolves.count(WOLVES)  # a wolf in love may have left it
         if self.options.wolves_win == "parity":
             wolves_won = pack > 0 and pack >= len(living) - pack
         else:
             kinds = {player.plain for player in living if not player.wolf}
-            wolves_won = len(kinds) < 2 and (pack > 0 or wolves == 0)
+            wolves_won = len(kinds) < 2 and (pack > 0 or not wolves)
         if wolves_won:
             return WOLVES
         return None if wolves else VILLAGE
