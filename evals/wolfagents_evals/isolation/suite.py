@@ -6,7 +6,8 @@ from contextlib import contextmanager, nullcontext
 from itertools import pairwise, zip_longest
 from unittest.mock import patch
 
-from wolfagents.engine.events import Event, Seat
+from wolfagents.engine.events import Event, Seat, View
+from wolfagents.engine.table import Table
 from wolfagents.engine.texts import Texts
 from wolfagents.models.backend import Json
 from wolfagents.settings import Config
@@ -90,13 +91,14 @@ def _contrast(one: str, other: str) -> str:
 @contextmanager
 def _sabotaged() -> Iterator[None]:
     """Every seat hears the others' private events, and quotes no longer hold."""
-    seen_by, text_of = Event.seen_by, Texts.event
+    text_of = Texts.event
 
-    def overheard(event: Event, seat: Seat | None) -> Event | None:
-        return event if event.audience and event.type != "your_role" else seen_by(event, seat)
+    def overheard(table: Table, seat: Seat) -> View:
+        heard = (e for e in table.events if e.type != "your_role" or seat in e.audience)
+        return View(seat, tuple(event for event in heard if event.audience))
 
     def unescaped(texts: Texts, event: Event) -> str:
         return text_of(texts, event).replace("\\n", "\n").replace('\\"', '"')
 
-    with patch.object(Event, "seen_by", overheard), patch.object(Texts, "event", unescaped):
+    with patch.object(Table, "view", overheard), patch.object(Texts, "event", unescaped):
         yield
