@@ -15,12 +15,9 @@ def html_replay(store: Store, game_id: str) -> str:
     if game.secret:
         raise RecordError("A game with people in it can't be exported until it has ended.")
     spans = store.spans(game.id, content=True)
-    if game.parent_id:  # the turns that a fork copied are in an earlier trace
-        own = {span.id for span in spans}
-        copied = {row.decision.span_id for row in store.decisions(game.id)} - own
-        turns = [turn for span_id in copied if span_id and (turn := store.span(span_id))]
-    else:
-        turns = []
+    # The turns that a fork copied are in an earlier game's trace.
+    copied = {row.decision.span_id for row in store.decisions(game.id)} - {s.id for s in spans}
+    turns = [turn for span_id in sorted(filter(None, copied)) if (turn := store.span(span_id))]
     about = overview.listed(game) | overview.god_view(game)
     record = {
         "about": about,
@@ -35,6 +32,7 @@ def html_replay(store: Store, game_id: str) -> str:
         + quote(file.read_text("utf-8").replace('from "./', 'from "'), safe=" =,;:()[]{}/")
         for file in sorted(STATIC.glob("*.js"))
     }
-    page = Environment(autoescape=True).from_string((HERE / "replay.html").read_text("utf-8"))
-    page.environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    jinja = Environment(autoescape=True)
+    jinja.policies["json.dumps_kwargs"] = {"ensure_ascii": False}  # and keys stay in their order
+    page = jinja.from_string((HERE / "replay.html").read_text("utf-8"))
     return page.render(about=about, record=record, modules={"imports": modules}, styles=styles())

@@ -4,24 +4,26 @@ from typing import Any
 
 from wolfagents.engine.decisions import MODES
 from wolfagents.engine.game import Game
-from wolfagents.engine.texts import Texts
+from wolfagents.engine.texts import Lang, Texts, load_texts
+from wolfagents.games.registry import GAMES
 from wolfagents.match.seating import layered
 from wolfagents.store.rows import GameRow, SeatPlan
 from wolfagents_ui.dashboard import Json
 
 
-def listed(game: GameRow) -> Json:
+def listed(game: GameRow, lang: Lang | None = None) -> Json:
     """A line of the history. It holds nothing that the whole table doesn't know."""
-    texts = game.setup.config.rules().texts
+    config = game.setup.config
+    texts = load_texts(lang or config.lang, *GAMES[config.game].text_files())
     return {
         "id": game.id,
         "created": game.created,
         "title": texts("title"),
-        "lang": texts.lang,
+        "lang": config.lang,
         "seats": list(game.setup.seats),
         "people": len(game.setup.people),
         "models": models(game),
-        "faults": game.setup.config.faults,
+        "faults": config.faults,
         "rounds": game.rounds,
         "winner": game.winner and texts.name(game.winner),
         "fork": game.parent_id

@@ -22,7 +22,7 @@ from wolfagents_ui.dashboard import HERE, STATIC, Refusal, styles
 from wolfagents_ui.dashboard.gate import Gate, refuse
 from wolfagents_ui.dashboard.hosting import Host
 from wolfagents_ui.dashboard.launch import Launcher
-from wolfagents_ui.dashboard.routes import playing, reading, seats
+from wolfagents_ui.dashboard.routes import leaderboard, playing, reading, seats
 from wolfagents_ui.dashboard.site import Site
 
 PORTS = range(7860, 7960)
@@ -31,10 +31,7 @@ PORTS = range(7860, 7960)
 def serve(config: Config, host: str, port: int | None, browser: bool) -> None:
     with Store() as store, _listen(host, port) as listener:
         bound, port = listener.getsockname()[:2]
-        address = ipaddress.ip_address(bound)
-        token = None if address.is_loopback else secrets.token_urlsafe(24)
-        name = "127.0.0.1" if address.is_unspecified and address.version == 4 else host
-        name = f"[{'::1' if address.is_unspecified else name}]" if ":" in name else name
+        name, token = entrance(host, bound)
         app = create_app(config, store, token, name)
         url = f"http://{name}:{port}/" + (f"#/token/{token}" if token else "")
         print(f"wolfagents is at {url}", flush=True)
@@ -47,6 +44,15 @@ def serve(config: Config, host: str, port: int | None, browser: bool) -> None:
         settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
             uvicorn.Server(settings).run([listener])
+
+
+def entrance(host: str, bound: str) -> tuple[str, str | None]:
+    """The host as a URL names it, and an access token unless only this machine can connect."""
+    address = ipaddress.ip_address(bound)
+    if address.is_unspecified:
+        host = "127.0.0.1" if address.version == 4 else "::1"
+    token = None if address.is_loopback else secrets.token_urlsafe(24)
+    return f"[{host}]" if ":" in host else host, token
 
 
 def create_app(
@@ -63,7 +69,7 @@ def create_app(
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.state.site = site
-    for module in (playing, reading, seats):
+    for module in (leaderboard, playing, reading, seats):
         app.include_router(module.router, prefix="/_api")
     for kind in (Refusal, WolfagentsError, RequestValidationError):
         app.add_exception_handler(kind, _refused)

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
+from wolfagents.engine.texts import Lang
 from wolfagents.errors import RecordError
 from wolfagents.store.record import Store
 from wolfagents.store.rows import GameRow
@@ -32,8 +33,8 @@ class Site:
             state["speed"] = pacer and pacer.speed
         return state
 
-    def listed(self, game: GameRow) -> Json:
-        return overview.listed(game) | {"status": self.host.status(game)}
+    def listed(self, game: GameRow, lang: Lang | None = None) -> Json:
+        return overview.listed(game, lang) | {"status": self.host.status(game)}
 
 
 async def _site(request: Request) -> Site:

@@ -3,12 +3,13 @@
 import json
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 
 from wolfagents.engine.texts import LANGS
 from wolfagents.store.lines import export_lines
 from wolfagents_ui.dashboard import Json, Refusal, feed, overview, page_texts, traces
 from wolfagents_ui.dashboard.export import html_replay
+from wolfagents_ui.dashboard.gate import language
 from wolfagents_ui.dashboard.site import Here, IsOwner, Readable, Revealed, owner_only
 
 router = APIRouter()
@@ -22,9 +23,10 @@ async def texts(site: Here) -> Json:
 
 
 @router.get("/games", dependencies=[Depends(owner_only)])
-async def history(site: Here, page: Count = 0) -> Json:
+async def history(site: Here, request: Request, page: Count = 0) -> Json:
     games = site.store.games(PAGE + 1, page * PAGE)
-    return {"games": [site.listed(game) for game in games[:PAGE]], "more": len(games) > PAGE}
+    listed = [site.listed(game, language(request)) for game in games[:PAGE]]
+    return {"games": listed, "more": len(games) > PAGE}
 
 
 @router.get("/games/{game_id}")

@@ -52,13 +52,13 @@ function follow(table) {
 function matrix(table, latest) {
   const { seats, players } = table.about;
   const { cards } = table;
-  const head = (seat, scope) => h(`th.${players[seat].hidden ? "truth" : "plain"}`, { scope },
+  const head = (seat, scope) => h(`th.${players[seat].hidden ? "truth" : "plain"}`, { scope, title: players[seat].role.name },
     icon(players[seat].role.icon), table.chip(seat),
-    h(cards[seat].out ? "s" : "small", players[seat].role.name));
+    h("small", cards[seat].out ? h("s", players[seat].role.name) : players[seat].role.name));
   const cell = (p) => p === undefined ? h("td.blank", "·")
     : h("td", { style: `--heat: ${p}` }, percent(p));
-  return h("table.matrix",
-    h("tr", h("td", h("small", t("beliefs.axes"))), seats.map((seat) => head(seat, "col"))),
+  return h(`table.matrix.${seats.length > 6 ? "dense" : "roomy"}`,
+    h("tr", h("td"), seats.map((seat) => head(seat, "col"))),
     seats.filter((seat) => seat in latest).map((seat) => h("tr", head(seat, "row"),
       seats.map((other) => cell(other === seat ? undefined : latest[seat][other])))));
 }

@@ -31,7 +31,7 @@ export function cards(table, { you } = {}) {
     });
   }
   const attributes = { tabindex: 0, lang, "aria-label": t("cards.label") };
-  return { element: h("section.cards.scroll", attributes, nodes), update };
+  return { element: h(`section.cards.scroll.${seats.length > 6 ? "many" : "few"}`, attributes, nodes), update };
 }
 
 export const unsure = (thought) => thought?.confidence != null && thought.confidence < LOW_CONFIDENCE;
@@ -63,7 +63,7 @@ function card(table, { seat, name, role, out, facts: known, thought, doing, won,
     thought && h("p.latest", { title: thought.reasoning }, thought.reasoning),
     player && h("footer", !player.model ? t("cards.person") : [
       h("p", { title: named("models", player.model) },
-        named("cards.models", player.model), " · ",
+        named("short", player.model), " · ",
         h("abbr", { title: t("traces.temperature") }, `T ${player.temperature}`)),
       h("p", { title: player.strategy }, player.strategy),
     ]),

@@ -26,6 +26,8 @@ export function controls(table, source, alert, changed) {
     const { state } = table;
     const offered = (state.controls ?? []).map((name) => (name === "play" ? "pause" : name));
     for (const [name, widget] of Object.entries(widgets)) widget.hidden = !offered.includes(name);
+    const resume = t(state.status === "lobby" ? "lobby.start" : "controls.resume");
+    redraw(widgets.resume, resume, () => resume);
     redraw(pause, other(), () => t(`controls.${other()}`));
     if (state.speed !== known.speed) speed.value = state.speed;
     if (state.failed !== known.failed) {

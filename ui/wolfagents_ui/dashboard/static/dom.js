@@ -59,9 +59,8 @@ export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
 export const icon = (emoji) => h("span.icon", { "aria-hidden": "true" }, emoji);
 
 /** A list that keeps its newest entry in sight, unless the reader has scrolled up. */
-export function scroller(selector, label) {
+export function scroller(selector, label, following = true) {
   const element = h(`${selector}.scroll`, { tabindex: 0, role: "log", "aria-label": label });
-  let following = true;
   let top = 0;
   const follow = () => {
     if (following) element.scrollTop = element.scrollHeight;

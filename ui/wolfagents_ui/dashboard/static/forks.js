@@ -34,7 +34,10 @@ export function forks(table, { source, page }) {
 
 /** One game's story from the fork on, under its outcome. */
 function side(table, name, fork) {
-  const told = story(table, (line) => line.step > fork.step);
+  const told = story(table, {
+    wanted: (line) => line.step > fork.step,
+    following: table.state.status === "running",
+  });
   const outcome = h("p.outcome");
   told.element.prepend(h("header", h("div",
     h("h3", h("a", { href: table.href("watch") }, `${t(`forks.${name}`)} · ${table.about.id}`)), outcome)));
@@ -51,7 +54,7 @@ function side(table, name, fork) {
 function forkForm(source, { decisions, models }, step, seat) {
   if (!decisions.length) return h("p.empty", t("forks.no_decisions"));
   const alert = alertLine();
-  const own = h("div");
+  const own = h(".stack.tight");
   const order = { model: null, everyone: false };
   let decision = decisions.find((made) => made.step === step && made.seat === seat) ?? decisions[0];
   let byHand = false;
@@ -82,7 +85,7 @@ function forkForm(source, { decisions, models }, step, seat) {
     keys(t("forks.how"), [[false, t("forks.ask_again")], [true, t("forks.my_move")]], byHand,
       (picked) => { byHand = picked; drawMove(); }),
     own,
-    field(t("forks.model"), select([[null, t("forks.same_model")], ...models.map((m) => [m, named("models", m)])],
+    field(t("forks.model"), select([[null, t("forks.same_model")], ...models.map((m) => [m, named("short", m)])],
       null, (model) => (order.model = model))),
     h("label.check", h("input", { type: "checkbox", onchange: (event) => (order.everyone = event.target.checked) }),
       t("forks.everyone")),

@@ -18,7 +18,7 @@ export const gameList = (games) => h(".sheet.games", games.map((game) => {
   return h("a", { href: seat ? `#/seat/${seat}` : `#/game/${game.id}` },
     h("span", h("b", game.title), " ", h("code", game.id),
       h("small", t("history.size", { seats: game.seats.length, rounds: game.rounds }), " · ", date(game.created))),
-    h("span.row", h("span.hint", game.models.map((model) => named("cards.models", model)).join(", ")),
+    h("span.row", h("span.hint", game.models.map((model) => named("short", model)).join(", ")),
       game.people > 0 && tag(t("history.people", game), "accent"),
       game.fork && tag(t("history.fork")),
       game.faults > 0 && tag(t("game.faults", { rate: percent(game.faults) }), "warn")),

@@ -12,10 +12,12 @@ const IN_SIGHT = 2; // a game's first options; the rest are folded away
 export async function launchPage(page) {
   const [catalog, { games }] = await Promise.all([get("/catalog"), get("/games")]);
   const wish = { game: catalog.game, lang, options: {}, roles: {}, humans: [], faults: catalog.faults };
-  const models = catalog.models.map((model) => [model, named("models", model)]);
+  const models = catalog.models.map((model) => [model, named("short", model)]);
   const alert = alertLine();
   const [deck, people, first, rest, perRole] = [".deck", ".grid", ".contents", ".grid", ".grid"].map((s) => h(s));
   const seed = h("input", { type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, placeholder: t("launch.random") });
+  const set = (key) => (value) => (wish[key] = value);
+  const speed = select([[null, t("launch.auto_speed")], ...speeds()], null, set("speed"));
   let options = [];
   let roles = [];
   let asked = 0;
@@ -50,6 +52,7 @@ export async function launchPage(page) {
   function seatPeople(count) {
     wish.humans = Array.from({ length: count }, (_, index) => wish.humans[index] ?? "random");
     seed.disabled = count > 0;
+    speed.disabled = count > 1; // the host sets it once the game has begun
     drawPeople();
   }
 
@@ -69,7 +72,6 @@ export async function launchPage(page) {
     const made = await post("/games", { ...wish, seed: seed.disabled || !seed.value ? null : seed.valueAsNumber });
     location.hash = made.lobby ? `#/lobby/${made.lobby}` : made.seat ? `#/seat/${made.seat}` : `#/game/${made.id}`;
   });
-  const set = (key) => (value) => (wish[key] = value);
   const rates = [...new Set([0, 0.1, 0.3, 0.5, catalog.faults])].sort();
   const form = h("form.sheet.stack.launch", { onsubmit },
     h(".row.spread",
@@ -87,7 +89,7 @@ export async function launchPage(page) {
         field(t("launch.seed"), seed, t("launch.seed_hint")),
         field(t("launch.faults"), select(rates.map((rate) => [rate, rate ? percent(rate) : t("launch.no_faults")]),
           wish.faults, set("faults")), t("launch.faults_hint")),
-        field(t("controls.speed"), select([[null, t("launch.auto_speed")], ...speeds()], null, set("speed")))),
+        field(t("controls.speed"), speed)),
       h("h3", t("launch.per_role")), perRole, h("p.hint", t("launch.models_hint")),
       h("h3", t("launch.rules")), rest)));
   await pickGame(wish.game);

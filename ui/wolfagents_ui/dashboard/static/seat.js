@@ -63,7 +63,7 @@ function ownCard(table) {
 
 /** The form of the open ask with its countdown, or else what is going on. */
 function turnPanel(table, link) {
-  const element = h("section.turn", { "aria-live": "polite" });
+  const element = h("section.turn", { tabindex: -1, "aria-live": "polite" });
   const countdown = h("span.countdown", { role: "timer" });
   let answered = null;
   let asked = null;
@@ -94,13 +94,18 @@ function turnPanel(table, link) {
     const turn = given?.token === answered ? null : given;
     if (turn) missed = false;
     else if (asked && asked.token !== answered) missed = asked.until - Date.now() < 2000;
+    const fresh = turn && turn.token !== asked?.token;
     asked = turn && { token: turn.token, until: Date.now() + turn.seconds * 1000 };
     element.classList.toggle("open", Boolean(turn));
     if (turn) {
       const left = Math.max(0, Math.ceil(turn.seconds));
       fill(countdown, `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`);
       countdown.classList.toggle("low", left <= 30);
-      return redraw(element, turn.token, () => form(turn));
+      if (!fresh) return;
+      redraw(element, turn.token, () => form(turn));
+      element.focus({ preventScroll: true });
+      element.scrollIntoView({ block: "nearest" });
+      return;
     }
     const over = table.state.status === "finished";
     redraw(element, [idle(), missed], () => h(".row",

@@ -5,8 +5,8 @@ import { heading } from "./sky.js";
 import { lineList } from "./table.js";
 import { t } from "./texts.js";
 
-export function story(table, wanted) {
-  const { element, follow } = scroller("div.story", t("story.label"));
+export function story(table, { wanted, following } = {}) {
+  const { element, follow } = scroller("div.story", t("story.label"), following);
   element.lang = table.about.lang;
   const draw = lineList(table, element, (line, cards, index) =>
     KINDS[line.kind]?.(table, line, cards, index), wanted);
@@ -20,7 +20,8 @@ export function story(table, wanted) {
 }
 
 const KINDS = {
-  phase: (_, line) => h("h2.chapter", icon(line.night ? "☾" : "☀"), heading(line.text)),
+  phase: (table, line) => h("h2.chapter",
+    table.lines.some(({ night }) => night) && icon(line.night ? "☾" : "☀"), heading(line.text)),
   deal: (table, line) => !table.god && note(table, line),
   note,
   out: (table, line) => h(".event.fallen", h("span", line.text), heardBy(table, line), marks(table, line)),
@@ -33,9 +34,14 @@ const KINDS = {
     line.injected && tag(t("injected"), "warn")),
 };
 
-function note(table, line) {
+function note(table, line, _, index) {
+  const { lines } = table;
+  const again = (other) => table.god && line.private && other?.text === line.text;
+  if (again(lines[index - 1])) return null; // the same words, told to one seat after another
+  const audience = [...(line.audience ?? [])];
+  for (let next = index + 1; again(lines[next]); next++) audience.push(...lines[next].audience);
   return h(`.event.${line.private ? "private" : "public"}`,
-    h("span", line.text), heardBy(table, line), marks(table, line));
+    h("span", line.text), heardBy(table, { ...line, audience }), marks(table, line));
 }
 
 function speech(table, line, cards) {
@@ -69,9 +75,7 @@ function votes(table, line) {
 
 function heardBy(table, line) {
   if (!line.private) return null;
-  const text = !table.god ? t("story.private")
-    : line.audience.length ? t("story.heard_by", { seats: line.audience.join(", ") }) : t("story.god_only");
-  return h("span.heard", text);
+  return h("span.heard", table.god ? line.audience.join(", ") || t("story.god_only") : t("story.private"));
 }
 
 /** Says so when a move wasn't a model's own. */

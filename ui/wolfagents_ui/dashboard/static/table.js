@@ -43,7 +43,8 @@ export class Table {
   }
 
   hue(seat) {
-    return `--hue: ${(25 + this.about.seats.indexOf(seat) * 137.5) % 360}`;
+    const { seats } = this.about;
+    return `--hue: ${255 + (360 * seats.indexOf(seat)) / seats.length}`;
   }
 
   /** A seat's coloured badge. */
