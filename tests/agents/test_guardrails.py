@@ -159,6 +159,8 @@ def test_beliefs_never_end_a_turn_and_cannot_stall_it(turn):
     belief = reply(call("update_belief", {"suspicion": {"player 3": "70%", "P9": 1}}))
     played = turn(belief, votes("P3"))
     assert (played.decision.beliefs, played.saves) == ({"P3": 0.7}, [])
+    garbled = reply(call("update_belief", {"suspicion": [0.7]}))
+    assert turn(garbled, votes("P5"), votes("P5"), votes("P3")).decision.source == "model"
     stalled = turn(*[belief] * 9).decision
     assert (stalled.source, stalled.model_calls) == ("fallback", 4)
 

@@ -18,6 +18,8 @@ WHOLE = {
     "bare": reply(content=json.dumps({"name": "vote", "parameters": ARGS})),
     "fenced call": reply(content=f"```json\n{json.dumps(VOTE)}\n```"),
     "python": reply(content='vote(reasoning="It\'s P3.", confidence=0.8, target=P3)'),
+    "two in a row": reply(content=f"{json.dumps(VOTE)}, {json.dumps(VOTE)}"),
+    "no reasoning": reply(call("vote", {"target": "P3", "confidence": 0.8})),
     "python list": reply(content='[vote(reasoning="", confidence=0.8, target="P3")]'),
     "fenced arguments": reply(call("vote", f"```json\n{json.dumps(ARGS)}\n```")),
     "encoded twice": reply(call("vote", json.dumps(json.dumps(ARGS)))),

@@ -1,8 +1,8 @@
 """What all tools share."""
 
-from typing import ClassVar
+from typing import Annotated, ClassVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, BeforeValidator, ConfigDict
 
 from wolfagents_tools.fields import Fraction
 
@@ -22,11 +22,16 @@ class Tool(BaseModel):
     def wanted(cls) -> list[str]:
         """The arguments that a model is told to give."""
         fields = cls.model_fields.items()
-        return [name for name, field in fields if field.is_required() or name in cls.words]
+        return [
+            name
+            for name, field in fields
+            if field.is_required() or name in ("reasoning", *cls.words)
+        ]
 
 
 class Action(Tool):
-    """A tool that answers an ask. Reasoning comes first, so a model thinks before it picks."""
+    """A tool that answers an ask. Reasoning comes first, so a model thinks before it picks;
+    but a move that comes without it is still whole."""
 
-    reasoning: str
+    reasoning: Annotated[str, BeforeValidator(lambda given: given or "")] = ""
     confidence: Fraction

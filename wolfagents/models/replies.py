@@ -113,7 +113,7 @@ def _arguments(given: Any) -> Json | None:
 
 def _calls_in_text(content: str) -> Iterator[Json]:
     for block in _TAGGED.findall(content) or _FENCE.findall(content) or [content]:
-        value = _unwrap(block) or _python_calls(block)
+        value = _unwrap(block) or _loads(f"[{block}]") or _python_calls(block)
         for call in value if isinstance(value, list) else [value]:
             function = call.get("function", call) if isinstance(call, dict) else None
             if isinstance(function, dict) and "name" in function and len(function) > 1:

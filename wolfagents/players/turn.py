@@ -49,7 +49,7 @@ class Turn:
         self._interventions: list[Intervention] = []
         self._attempts = ATTEMPTS
         self._belief_alone_is_free = True
-        self._in_reply = False
+        self._in_reply = self._tried_a_move = False
         self._objections: list[tuple[Objection, str, bool]] = []  # in the current reply
         self._cleared: tuple[Span, _Choice | UpdateBelief] | None = None
 
@@ -97,7 +97,7 @@ class Turn:
         return self._reject(span, Objection("illegal", "unknown_tool"), f"{tool} {arguments}")
 
     def no_call(self, content: str) -> str:
-        self._in_reply = True
+        self._in_reply = self._tried_a_move = True
         return self._reject(None, Objection("illegal", "no_call"), content)
 
     def end_reply(self) -> None:
@@ -109,9 +109,9 @@ class Turn:
             outcome = "other_call_stands"
         elif self._held_in_this_reply:
             outcome = "reconsidered"
-        elif not self._objections and self._belief_alone_is_free:
+        elif not self._tried_a_move and self._belief_alone_is_free:
             self._belief_alone_is_free = False  # some models can make only one call a reply
-            return
+            outcome = "asked_again"
         else:
             if not self._objections:
                 self._objections.append((Objection("illegal", "no_call"), "", self._injected))
@@ -121,6 +121,7 @@ class Turn:
             said = Intervention(objection.mode, objection.cause, outcome, draft=draft or None)
             self.log(replace(said, injected=injected))
         self._objections.clear()
+        self._tried_a_move = False
 
     def call_failed(self, failure: CallFailed, outcome: str | None = None) -> None:
         """Log a failed call. With no `outcome`, it was the last."""
@@ -160,6 +161,7 @@ class Turn:
 
     def _start(self, tool: str, call_id: str, arguments: str) -> Span:
         self._in_reply, confidence = True, None
+        self._tried_a_move |= tool != UpdateBelief.name
         with suppress(ValueError, LookupError, TypeError, RecursionError, OverflowError):
             stated = float(json.loads(arguments)["confidence"])
             confidence = stated if 0 <= stated <= 1 else None
