@@ -11,7 +11,7 @@ export function shell(parent, { open, links = [], onLanguage, onFail }) {
   const header = h("header.top");
   const offline = h("p.offline", { role: "status", hidden: true });
   const main = h("main");
-  const app = h(".app", header, offline, main);
+  const app = h(".site", header, offline, main);
   let current = null;
 
   function leave() {
