@@ -1,0 +1,1 @@
+"""Eval suites, tournaments and benchmarks. Private: use the command line."""
