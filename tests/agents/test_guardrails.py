@@ -131,7 +131,7 @@ def test_staying_low_costs_no_call(turn):
         (call("kill", move(target="P3")), "wrong_tool"),
         (call("vote", move(target="P5")), "out_of_game"),
         (call("vote", move(target="P9")), "bad_choice"),
-        (call("vote", move(target="P1")), "bad_choice"),
+        (call("vote", move(target="P1")), "yourself"),
         (call("vote", move()), "bad_arguments"),
         (call("vote", move(target="P3", confidence=7)), "bad_arguments"),
     ],

@@ -35,6 +35,8 @@ def legal_move(view: View, ask: Ask, call: Action) -> Move | Objection:
     if not (flaws := option.flaws(args)):
         return Move(call.name, args)
     name = flaws[0]
+    if args[name] == view.seat and view.seat not in ask.targets:
+        return Objection("illegal", "yourself", {"argument": name})
     card = view.cards.get(args[name])
     if card and card.out:
         return Objection("illegal", "out_of_game", {"value": args[name]})
