@@ -1,0 +1,147 @@
+"""People play whole games in Chromium."""
+
+import json
+from itertools import count
+from random import Random
+
+import pytest
+from dashboard.served import until
+from mock_llm import MockLLM
+from playwright.sync_api import expect
+
+from wolfagents.match import seating
+from wolfagents.settings import Config
+
+SAID = "I <b>doubt</b> them, turn"
+_turns = count()
+
+
+def take_turn(page):
+    """Make a move if one is due, picking the first of whatever is offered."""
+    form = page.locator(".turn form")
+    if not form.count():
+        return
+    shown = form.element_handle()
+    for place in range(3):  # picking a move may add a row of choices
+        if (keys := form.locator(".keys").nth(place)).count():
+            keys.get_by_role("radio").first.check()
+    for words in form.locator("textarea").all():
+        words.fill(f"{SAID} {next(_turns)}")
+    form.get_by_role("button").click()
+    shown.wait_for_element_state("hidden")
+
+
+def play_out(*pages):
+    def over():
+        for page in pages:
+            take_turn(page)
+        return all(page.get_by_text("See what they really thought").count() for page in pages)
+
+    until(over, seconds=120)
+
+
+def sit_down(page, role, board="six"):
+    page.get_by_label("Board").select_option(board)
+    page.get_by_label("Take a seat").check()
+    page.get_by_label("Your role").select_option(role)
+    page.get_by_text("More settings").click()
+    page.get_by_label("Speed").select_option(label="No waiting")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator(".mine h2")).to_have_text(role)
+
+
+@pytest.fixture(autouse=True)
+def deal(monkeypatch):
+    """The page takes no seed for people, so the draw itself is fixed."""
+
+    def deal(seed):
+        monkeypatch.setattr(seating.secrets, "randbelow", lambda _: seed)
+
+    deal(1)
+    return deal
+
+
+def moves_made(site):
+    made = [row.decision for row in site.store.decisions(site.store.games()[0].id)]
+    return {decision.move.tool for decision in made if decision.source == "human"}
+
+
+@pytest.mark.parametrize(("role", "power"), [("werewolf", "negotiate"), ("witch", "use_potion")])
+def test_alone_on_a_phone(site, visit, role, power):
+    page = visit(site.url, width=390)
+    sit_down(page, role)
+    play_out(page)
+    assert page.evaluate("document.documentElement.scrollWidth") == 390
+    assert power in moves_made(site)
+    page.get_by_text("See what they really thought").click()
+    expect(page.locator(".thought").first).to_be_attached()
+
+
+def test_a_hunter_shoots_and_then_only_watches(serve, visit, deal):
+    rules = Config(board="nine").rules()
+    deal(next(seed for seed in count() if rules.deal(Random(seed))["P1"] == "hunter"))
+    with MockLLM() as llm:  # its wolves attack the first seat
+        site = serve(model="mock", base_url=llm.url)
+        page = visit(site.url)
+        sit_down(page, "hunter", "nine")
+        play_out(page)
+    assert moves_made(site) == {"shoot", "speak"}
+    expect(page.locator(".mine .fate")).to_have_text("died at night")
+
+
+def test_two_friends_and_an_onlooker(serve, visit):
+    site = serve()
+    host = visit(site.url)
+    host.get_by_label("With friends").check()
+    host.get_by_label("Your role").select_option("werewolf")
+    host.get_by_label("Friend 1").select_option("seer")
+    host.get_by_role("button", name="Start").click()
+    expect(host.get_by_text("not here yet")).to_be_visible()
+    friend = visit(host.get_by_role("textbox", name="Friend 1").input_value(), width=390)
+    expect(friend.locator(".turn")).to_contain_text("The host will start")
+    expect(host.get_by_text("joined")).to_be_visible()
+    host.get_by_role("button", name="Start the game").click()
+    host.get_by_label("Speed").select_option(label="No waiting")
+
+    game = site.store.games()[0]
+    onlooker, responses = visit(f"{site.url}/#/history"), []
+    for page in (onlooker, friend):
+        page.on("requestfinished", lambda sent: "/_api/" in sent.url and responses.append(sent))
+    onlooker.get_by_text(game.id).click()
+    expect(onlooker.locator(".notice")).to_contain_text("public view")
+    expect(friend.locator(".countdown")).to_contain_text("4:")
+    take_turn(host)
+    take_turn(friend)
+    expect(friend.locator(".mine")).to_contain_text("The check shows")
+    expect(host.locator(".speech.private", has_text=SAID).first).to_be_visible()
+    expect(onlooker.locator(".card .role")).to_have_text(["hidden"] * 6)
+    received = json.dumps([sent.response().json() for sent in list(responses)])
+    assert "The check shows" in received
+    for secret in (
+        SAID,
+        "The werewolves are",
+        "The deal",
+        '"thought"',
+        "sure):",
+        '"seed"',
+        '"span"',
+    ):
+        assert secret not in received
+
+    site.close()
+    expect(friend.get_by_text("Connection lost")).to_be_visible()
+    site = serve(port=site.port)
+    host.reload()
+    expect(friend.get_by_text("Connection lost")).to_be_hidden()
+    host.get_by_label("Speed").select_option(label="No waiting")
+    play_out(host, friend)
+    expect(onlooker.locator(".thought").first).to_be_attached()  # now the god view
+    expect(onlooker.locator(".speech.public", has_text=SAID).first).to_be_attached()
+
+
+def test_a_missed_turn_falls_back_and_says_so(serve, visit):
+    site = serve(human_timeout=2, night_seconds=60)
+    page = visit(site.url)
+    sit_down(page, "seer")
+    expect(page.locator(".turn")).to_contain_text("Time ran out")
+    expect(page.locator(".mine")).to_contain_text("The check shows")
