@@ -18,8 +18,12 @@ async function send(path, { body, link } = {}) {
   if (link) headers["x-link"] = encodeURIComponent(link);
   const method = body ? "POST" : "GET";
   const signal = AbortSignal.timeout(30_000);
-  const response = await fetch(`/_api${path}`, { method, headers, signal, body: JSON.stringify(body) })
-    .catch(() => Promise.reject(new Error(t("offline"))));
+  const response = await fetch(`/_api${path}`, {
+    method,
+    headers,
+    signal,
+    body: JSON.stringify(body),
+  }).catch(() => Promise.reject(new Error(t("offline"))));
   if (response.ok) return response;
   const said = await response.json().catch(() => ({ message: t("server_failed") }));
   throw Object.assign(new Error(said.message), { refusal: said.refusal });

@@ -16,10 +16,18 @@ export function beliefs(table) {
     const { latest, history, phases } = follow(table);
     if (!Object.keys(latest).length) return h("p.empty", t("beliefs.none"));
     return [
-      h("section.sheet", h("h2", t("beliefs.now")), h("p.hint", t("beliefs.now_hint", { side })),
-        h(".wide", { tabindex: 0 }, matrix(table, latest))),
-      h("section.sheet", h("h2", t("beliefs.over_time")), h("p.hint", t("beliefs.over_time_hint", { side })),
-        chart(table, history, phases)),
+      h(
+        "section.sheet",
+        h("h2", t("beliefs.now")),
+        h("p.hint", t("beliefs.now_hint", { side })),
+        h(".wide", { tabindex: 0 }, matrix(table, latest)),
+      ),
+      h(
+        "section.sheet",
+        h("h2", t("beliefs.over_time")),
+        h("p.hint", t("beliefs.over_time_hint", { side })),
+        chart(table, history, phases),
+      ),
     ];
   }
   return { element, update: () => redraw(element, table.reached, draw) };
@@ -38,13 +46,19 @@ function follow(table) {
     latest[line.seat] = line.suspicion;
     if (players[line.seat].hidden) continue;
     if (history.at(-1)?.step === line.step) history.pop();
-    if (phase?.text && phases.at(-1)?.text !== phase.text) phases.push({ ...phase, at: history.length });
+    if (phase?.text && phases.at(-1)?.text !== phase.text)
+      phases.push({ ...phase, at: history.length });
     const judges = Object.keys(latest).filter((seat) => !players[seat].hidden && !cards[seat].out);
-    const means = seats.filter((seat) => !cards[seat].out).map((seat) => {
-      const given = judges.filter((judge) => judge !== seat && seat in latest[judge]);
-      return [seat, given.reduce((sum, judge) => sum + latest[judge][seat], 0) / given.length];
+    const means = seats
+      .filter((seat) => !cards[seat].out)
+      .map((seat) => {
+        const given = judges.filter((judge) => judge !== seat && seat in latest[judge]);
+        return [seat, given.reduce((sum, judge) => sum + latest[judge][seat], 0) / given.length];
+      });
+    history.push({
+      step: line.step,
+      means: new Map(means.filter(([, mean]) => !Number.isNaN(mean))),
     });
-    history.push({ step: line.step, means: new Map(means.filter(([, mean]) => !Number.isNaN(mean))) });
   }
   return { latest, history, phases };
 }
@@ -52,32 +66,55 @@ function follow(table) {
 function matrix(table, latest) {
   const { seats, players } = table.about;
   const { cards } = table;
-  const head = (seat, scope) => h(`th.${players[seat].hidden ? "truth" : "plain"}`, { scope, title: players[seat].role.name },
-    icon(players[seat].role.icon), table.chip(seat),
-    h("small", cards[seat].out ? h("s", players[seat].role.name) : players[seat].role.name));
-  const cell = (p) => p === undefined ? h("td.blank", "·")
-    : h("td", { style: `--heat: ${p}` }, percent(p));
-  return h(`table.matrix.${seats.length > 6 ? "dense" : "roomy"}`,
-    h("tr", h("td"), seats.map((seat) => head(seat, "col"))),
-    seats.filter((seat) => seat in latest).map((seat) => h("tr", head(seat, "row"),
-      seats.map((other) => cell(other === seat ? undefined : latest[seat][other])))));
+  const head = (seat, scope) =>
+    h(
+      `th.${players[seat].hidden ? "truth" : "plain"}`,
+      { scope, title: players[seat].role.name },
+      icon(players[seat].role.icon),
+      table.chip(seat),
+      h("small", cards[seat].out ? h("s", players[seat].role.name) : players[seat].role.name),
+    );
+  const cell = (p) =>
+    p === undefined ? h("td.blank", "·") : h("td", { style: `--heat: ${p}` }, percent(p));
+  return h(
+    `table.matrix.${seats.length > 6 ? "dense" : "roomy"}`,
+    h(
+      "tr",
+      h("td"),
+      seats.map((seat) => head(seat, "col")),
+    ),
+    seats
+      .filter((seat) => seat in latest)
+      .map((seat) =>
+        h(
+          "tr",
+          head(seat, "row"),
+          seats.map((other) => cell(other === seat ? undefined : latest[seat][other])),
+        ),
+      ),
+  );
 }
 
 function chart(table, history, phases) {
   const { seats, players } = table.about;
-  const x = (index) => PLOT.left + (index * (PLOT.right - PLOT.left)) / Math.max(history.length - 1, 1);
+  const x = (index) =>
+    PLOT.left + (index * (PLOT.right - PLOT.left)) / Math.max(history.length - 1, 1);
   const y = (p) => PLOT.bottom - p * (PLOT.bottom - PLOT.top);
   const series = seats
     .map((seat) => ({
       seat,
-      points: history.flatMap(({ means }, i) => (means.has(seat) ? [[x(i), y(means.get(seat))]] : [])),
+      points: history.flatMap(({ means }, i) =>
+        means.has(seat) ? [[x(i), y(means.get(seat))]] : [],
+      ),
     }))
     .filter(({ points }) => points.length)
     .sort((a, b) => a.points.at(-1)[1] - b.points.at(-1)[1]);
   const gap = Math.min(22, (PLOT.bottom - PLOT.top) / series.length);
   let floor = 0; // labels are pushed down until none covers another
   let edge = 0;
-  return h("svg:svg.chart", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("beliefs.over_time") },
+  return h(
+    "svg:svg.chart",
+    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("beliefs.over_time") },
     [0, 0.25, 0.5, 0.75, 1].map((p) => [
       h("svg:line.grid", { x1: PLOT.left, x2: PLOT.right, y1: y(p), y2: y(p) }),
       h("svg:text", { x: PLOT.left - 6, y: y(p) + 4, "text-anchor": "end" }, percent(p)),
@@ -85,16 +122,22 @@ function chart(table, history, phases) {
     phases.map(({ at, text }) => {
       const fits = x(at) >= edge && x(at) < PLOT.right - 20;
       if (fits) edge = x(at) + 105;
-      return [h("svg:line.grid", { x1: x(at), x2: x(at), y1: PLOT.top - 8, y2: PLOT.bottom }),
-        fits && h("svg:text", { x: x(at), y: 14 }, heading(text))];
+      return [
+        h("svg:line.grid", { x1: x(at), x2: x(at), y1: PLOT.top - 8, y2: PLOT.bottom }),
+        fits && h("svg:text", { x: x(at), y: 14 }, heading(text)),
+      ];
     }),
     series.map(({ seat, points }, rank) => {
       const [cx, cy] = points.at(-1);
       floor = Math.min(Math.max(cy, floor + gap), PLOT.bottom - gap * (series.length - rank - 1));
-      return h(`svg:g.series.${players[seat].hidden ? "truth" : "plain"}`, { style: table.hue(seat) },
+      return h(
+        `svg:g.series.${players[seat].hidden ? "truth" : "plain"}`,
+        { style: table.hue(seat) },
         h("svg:polyline", { points: points.join(" ") }),
         h("svg:line.leader", { x1: cx, y1: cy, x2: PLOT.right + 18, y2: floor }),
         h("svg:circle", { cx, cy, r: 4 }),
-        h("svg:text", { x: PLOT.right + 22, y: floor + 5 }, `${seat} ${players[seat].role.icon}`));
-    }));
+        h("svg:text", { x: PLOT.right + 22, y: floor + 5 }, `${seat} ${players[seat].role.icon}`),
+      );
+    }),
+  );
 }

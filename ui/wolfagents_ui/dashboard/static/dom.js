@@ -34,7 +34,8 @@ export function redraw(element, state, draw) {
 /** A drop-down of [value, label] pairs, whose values may be of any type. */
 export function select(pairs, chosen, onpick, attributes = {}) {
   const options = pairs.map(([value, label]) =>
-    h("option", { value: String(value ?? ""), selected: value === chosen }, label));
+    h("option", { value: String(value ?? ""), selected: value === chosen }, label),
+  );
   const onchange = (event) => onpick(pairs[event.target.selectedIndex][0]);
   return h("select", { ...attributes, onchange }, options);
 }
@@ -44,11 +45,23 @@ let groups = 0;
 /** Radio buttons that look like a row of keys. */
 export function keys(legend, pairs, chosen, onpick) {
   const name = `keys-${++groups}`;
-  return h("fieldset.keys", h("legend", legend), pairs.map(([value, label]) => h("label",
-    h("input", {
-      type: "radio", name, required: true, checked: value === chosen, onchange: () => onpick(value),
-    }),
-    h("span", label))));
+  return h(
+    "fieldset.keys",
+    h("legend", legend),
+    pairs.map(([value, label]) =>
+      h(
+        "label",
+        h("input", {
+          type: "radio",
+          name,
+          required: true,
+          checked: value === chosen,
+          onchange: () => onpick(value),
+        }),
+        h("span", label),
+      ),
+    ),
+  );
 }
 
 export const field = (label, control, hint) =>

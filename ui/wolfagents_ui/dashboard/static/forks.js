@@ -22,7 +22,14 @@ export function forks(table, { source, page }) {
     fill(maker, h(".sides", forkForm(source, stored, Number(step), seat), offspring(stored.forks)));
     if (parent) {
       sides = [side(new Table(parent), "original", fork), side(table, "this_fork", fork)];
-      fill(comparison, h("h2", t("forks.compare", fork)), h(".sides.compare", sides.map((s) => s.element)));
+      fill(
+        comparison,
+        h("h2", t("forks.compare", fork)),
+        h(
+          ".sides.compare",
+          sides.map((s) => s.element),
+        ),
+      );
       update();
     }
     if (seat) maker.scrollIntoView({ block: "nearest" });
@@ -39,8 +46,16 @@ function side(table, name, fork) {
     following: table.state.status === "running",
   });
   const outcome = h("p.outcome");
-  told.element.prepend(h("header", h("div",
-    h("h3", h("a", { href: table.href("watch") }, `${t(`forks.${name}`)} · ${table.about.id}`)), outcome)));
+  told.element.prepend(
+    h(
+      "header",
+      h(
+        "div",
+        h("h3", h("a", { href: table.href("watch") }, `${t(`forks.${name}`)} · ${table.about.id}`)),
+        outcome,
+      ),
+    ),
+  );
   return {
     element: told.element,
     update() {
@@ -65,7 +80,8 @@ function forkForm(source, { decisions, models }, step, seat) {
     form = null;
     fill(own);
     if (!byHand) return;
-    const ask = await source.get(`/ask?step=${asked.step}&seat=${asked.seat}`)
+    const ask = await source
+      .get(`/ask?step=${asked.step}&seat=${asked.seat}`)
       .catch((error) => void fill(alert, error.message));
     if (!ask || !byHand || asked !== decision) return;
     form = moveForm(ask);
@@ -74,26 +90,75 @@ function forkForm(source, { decisions, models }, step, seat) {
 
   const onsubmit = action(alert, async () => {
     if (byHand && !form) return drawMove();
-    const made = await source.post("/forks", { step: decision.step, seat: decision.seat, ...order, ...form?.move() });
+    const made = await source.post("/forks", {
+      step: decision.step,
+      seat: decision.seat,
+      ...order,
+      ...form?.move(),
+    });
     location.hash = `#/game/${made.id}/forks`;
   });
-  const labelled = decisions.map((made) =>
-    [made, `${made.step} · ${made.seat} · ${made.tool} ${made.said}`.slice(0, 80)]);
-  return h("form.sheet.stack", { onsubmit },
+  const labelled = decisions.map((made) => [
+    made,
+    `${made.step} · ${made.seat} · ${made.tool} ${made.said}`.slice(0, 80),
+  ]);
+  return h(
+    "form.sheet.stack",
+    { onsubmit },
     h("div", h("h2", t("forks.title")), h("p.hint", t("forks.hint"))),
-    field(t("forks.decision"), select(labelled, decision, (made) => { decision = made; drawMove(); })),
-    keys(t("forks.how"), [[false, t("forks.ask_again")], [true, t("forks.my_move")]], byHand,
-      (picked) => { byHand = picked; drawMove(); }),
+    field(
+      t("forks.decision"),
+      select(labelled, decision, (made) => {
+        decision = made;
+        drawMove();
+      }),
+    ),
+    keys(
+      t("forks.how"),
+      [
+        [false, t("forks.ask_again")],
+        [true, t("forks.my_move")],
+      ],
+      byHand,
+      (picked) => {
+        byHand = picked;
+        drawMove();
+      },
+    ),
     own,
-    field(t("forks.model"), select([[null, t("forks.same_model")], ...models.map((m) => [m, named("short", m)])],
-      null, (model) => (order.model = model))),
-    h("label.check", h("input", { type: "checkbox", onchange: (event) => (order.everyone = event.target.checked) }),
-      t("forks.everyone")),
+    field(
+      t("forks.model"),
+      select(
+        [[null, t("forks.same_model")], ...models.map((m) => [m, named("short", m)])],
+        null,
+        (model) => (order.model = model),
+      ),
+    ),
+    h(
+      "label.check",
+      h("input", {
+        type: "checkbox",
+        onchange: (event) => (order.everyone = event.target.checked),
+      }),
+      t("forks.everyone"),
+    ),
     alert,
-    h("button.primary", t("forks.start")));
+    h("button.primary", t("forks.start")),
+  );
 }
 
-const offspring = (games) => h("section.sheet.stack.top", h("h2", t("forks.list")),
-  games.length ? games.map((game) => h("p",
-    h("a", { href: `#/game/${game.id}/forks` }, `${game.id} · ${t("forks.at", game.fork)}`), " → ",
-    game.winner ?? t(`status.${game.status}`))) : h("p.hint", t("forks.none")));
+const offspring = (games) =>
+  h(
+    "section.sheet.stack.top",
+    h("h2", t("forks.list")),
+    games.length
+      ? games.map((game) =>
+          h(
+            "p",
+            h("a", { href: `#/game/${game.id}/forks` }, `${game.id} · ${t("forks.at", game.fork)}`),
+            " → ",
+            game.winner ?? t(`status.${game.status}`),
+          ),
+        )
+      : h("p.hint", t("forks.none")),
+  );

@@ -12,8 +12,14 @@ export function moveForm({ choices, limit }) {
   function choose(picked) {
     choice = picked;
     args = { ...choice.fixed };
-    const [optional, needed] = [true, false].map((kind) => choice.fields.filter((f) => f.optional === kind));
-    fill(fields, needed.map(control), optional.length > 0 && h(".row.extras", optional.map(control)));
+    const [optional, needed] = [true, false].map((kind) =>
+      choice.fields.filter((f) => f.optional === kind),
+    );
+    fill(
+      fields,
+      needed.map(control),
+      optional.length > 0 && h(".row.extras", optional.map(control)),
+    );
   }
 
   function control({ name, label, values, optional }) {
@@ -21,7 +27,13 @@ export function moveForm({ choices, limit }) {
     if (optional) return field(label, select([[null, t("seat.no_extra")], ...values], null, set));
     if (values) return keys(label, values, undefined, set);
     const count = h("span");
-    const words = h("textarea", { rows: 2, maxlength: limit, "aria-label": label, oninput, onkeydown });
+    const words = h("textarea", {
+      rows: 2,
+      maxlength: limit,
+      "aria-label": label,
+      oninput,
+      onkeydown,
+    });
     function oninput() {
       set(words.value);
       if (limit) count.textContent = t("seat.length", { used: words.value.length, limit });
@@ -36,8 +48,14 @@ export function moveForm({ choices, limit }) {
   // Of several silent moves none is picked beforehand, so that no power is spent by accident.
   const [first] = choices;
   if (choices.length === 1 || first.fields.some((f) => !f.values)) choose(first);
-  const menu = choices.length > 1 &&
-    keys(t("seat.choose"), choices.map((option) => [option, option.label]), choice, choose);
+  const menu =
+    choices.length > 1 &&
+    keys(
+      t("seat.choose"),
+      choices.map((option) => [option, option.label]),
+      choice,
+      choose,
+    );
   return {
     element: h(".stack", menu, fields),
     label: choices.length === 1 ? first.label : t("seat.confirm"),

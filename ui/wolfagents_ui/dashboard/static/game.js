@@ -22,10 +22,16 @@ export async function gamePage(page, source, view) {
   const table = new Table(await source.news(view, 0));
   const owner = "controls" in table.state;
   const secret = table.state.secret;
-  const names = !table.god ? ["watch"] : Object.keys(TABS).filter((name) =>
-    (name !== "beliefs" || table.about.hidden_side) && (name !== "forks" || owner));
+  const names = !table.god
+    ? ["watch"]
+    : Object.keys(TABS).filter(
+        (name) => (name !== "beliefs" || table.about.hidden_side) && (name !== "forks" || owner),
+      );
   const alert = alertLine();
-  const banner = sky(table, !secret && [viewSwitch(table, source), source.live && exports(source, owner, alert)]);
+  const banner = sky(
+    table,
+    !secret && [viewSwitch(table, source), source.live && exports(source, owner, alert)],
+  );
   const parts = [banner, controls(table, source, alert, update), scrubber(table, page, update)];
   const links = names.map((name) => h("a", { href: table.href(name) }, t(`tabs.${name}`)));
   const body = h(".tab-body");
@@ -53,13 +59,24 @@ export async function gamePage(page, source, view) {
     links.forEach((link, index) => (link.ariaCurrent = names[index] === tab ? "page" : null));
     parts[2].element.hidden = !["watch", "beliefs"].includes(tab);
     update();
-    refresh().then(() => panels.get(tab).open?.(...rest), () => page.connected(false));
+    refresh().then(
+      () => panels.get(tab).open?.(...rest),
+      () => page.connected(false),
+    );
   };
 
   page.title(`${table.about.title} ${table.about.id}`);
-  page.show(h(".game", banner.element,
-    h(".bar", h("nav.tabs", { "aria-label": t("tabs.label") }, links), parts[1].element),
-    secret && secretNotice(table), alert, body, parts[2].element));
+  page.show(
+    h(
+      ".game",
+      banner.element,
+      h(".bar", h("nav.tabs", { "aria-label": t("tabs.label") }, links), parts[1].element),
+      secret && secretNotice(table),
+      alert,
+      body,
+      parts[2].element,
+    ),
+  );
   if (!source.live || table.state.status === "finished") return;
   poll(page, async () => {
     table.take(await source.news(table.view, table.lines.length));
@@ -70,9 +87,14 @@ export async function gamePage(page, source, view) {
 }
 
 function watch(table) {
-  const parts = [cards(table), story(table), table.view !== PUBLIC && thoughts(table)].filter(Boolean);
+  const parts = [cards(table), story(table), table.view !== PUBLIC && thoughts(table)].filter(
+    Boolean,
+  );
   return {
-    element: h(`.watch.columns-${parts.length}`, parts.map((part) => part.element)),
+    element: h(
+      `.watch.columns-${parts.length}`,
+      parts.map((part) => part.element),
+    ),
     update: () => parts.forEach((part) => part.update()),
   };
 }
@@ -96,8 +118,10 @@ function spanFeed(source) {
 }
 
 function viewSwitch(table, source) {
-  const views = (source.views ?? [GOD, PUBLIC, ...table.about.seats]).map((view) =>
-    [view, view.startsWith("@") ? t(`views.${view.slice(1)}`) : t("views.seat", { seat: view })]);
+  const views = (source.views ?? [GOD, PUBLIC, ...table.about.seats]).map((view) => [
+    view,
+    view.startsWith("@") ? t(`views.${view.slice(1)}`) : t("views.seat", { seat: view }),
+  ]);
   const go = (view) => {
     location.hash = `#/game/${source.id}/watch${view === GOD ? "" : `?view=${view}`}`;
   };
@@ -106,13 +130,19 @@ function viewSwitch(table, source) {
 
 function exports(source, owner, alert) {
   return (owner ? ["html", "jsonl"] : ["html"]).map((kind) =>
-    h("button", { onclick: action(alert, () => source.download(kind)) }, t(`export.${kind}`)));
+    h("button", { onclick: action(alert, () => source.download(kind)) }, t(`export.${kind}`)),
+  );
 }
 
 function secretNotice({ about }) {
-  const [place, link] = ["seat", "lobby"]
-    .map((kind) => [kind, memory.get(`${kind}.${about.id}`)])
-    .find(([, token]) => token) ?? [];
-  return h("p.notice", t("game.secret"), " ",
-    link && h("a", { href: `#/${place}/${link}` }, t(`game.back_to_${place}`)));
+  const [place, link] =
+    ["seat", "lobby"]
+      .map((kind) => [kind, memory.get(`${kind}.${about.id}`)])
+      .find(([, token]) => token) ?? [];
+  return h(
+    "p.notice",
+    t("game.secret"),
+    " ",
+    link && h("a", { href: `#/${place}/${link}` }, t(`game.back_to_${place}`)),
+  );
 }

@@ -19,7 +19,8 @@ export function guardrails(table) {
     for (; read < table.lines.length; read++) {
       const line = table.lines[read];
       if (line.kind === "phase") phase = heading(line.text);
-      if (line.kind === "guard") entries.set(read, { line, node: list.appendChild(entry(table, line, phase)) });
+      if (line.kind === "guard")
+        entries.set(read, { line, node: list.appendChild(entry(table, line, phase)) });
     }
     const all = [...entries.values()];
     for (const [mode, tile] of tiles) {
@@ -28,8 +29,11 @@ export function guardrails(table) {
       tile.href = mode === only ? table.href("guardrails") : table.href("guardrails", mode);
       tile.ariaCurrent = mode === only ? "true" : null;
       tile.classList.toggle("zero", !lines.length);
-      redraw(tile, [lines.length, injected], () => [h("b", lines.length), h("span", modes[mode]),
-        injected > 0 && h("small", t("guardrails.injected", { count: injected }))]);
+      redraw(tile, [lines.length, injected], () => [
+        h("b", lines.length),
+        h("span", modes[mode]),
+        injected > 0 && h("small", t("guardrails.injected", { count: injected })),
+      ]);
     }
     for (const { line, node } of all) node.hidden = Boolean(only) && line.mode !== only;
     empty.hidden = all.some(({ node }) => !node.hidden);
@@ -41,7 +45,16 @@ export function guardrails(table) {
     entries.get(Number(index))?.node.scrollIntoView({ block: "nearest" });
   }
 
-  const element = h(".scroll.pad.stack", { tabindex: 0 }, h(".tiles", tiles.map(([, tile]) => tile)), list, empty);
+  const element = h(
+    ".scroll.pad.stack",
+    { tabindex: 0 },
+    h(
+      ".tiles",
+      tiles.map(([, tile]) => tile),
+    ),
+    list,
+    empty,
+  );
   return { element, update, open };
 }
 
@@ -49,15 +62,36 @@ function entry(table, line, phase) {
   const [move] = Object.values(line.moves);
   const draft = line.draft && parsed(line.draft);
   const { accepted } = line;
-  return h("article.sheet.save",
-    h("header.row", line.seat && table.chip(line.seat), h("h3", table.about.modes[line.mode]),
-      h("span", t("story.guard", line)), line.injected && tag(t("injected"), "warn"),
+  return h(
+    "article.sheet.save",
+    h(
+      "header.row",
+      line.seat && table.chip(line.seat),
+      h("h3", table.about.modes[line.mode]),
+      h("span", t("story.guard", line)),
+      line.injected && tag(t("injected"), "warn"),
       h("span.push.hint", phase),
-      move?.span && h("a.why", { href: table.href("traces", move.span) }, t("prompt"))),
+      move?.span && h("a.why", { href: table.href("traces", move.span) }, t("prompt")),
+    ),
     line.detail && h("p.hint.words", line.detail),
-    accepted && h(".sides",
-      h(".rejected", h("h4", t("guardrails.rejected")),
-        line.draft ? pairs(line.draft, accepted.args) : h("p.hint", t("guardrails.no_draft"))),
-      h(".accepted", h("h4", t(move.source === "fallback" ? "guardrails.fallback" : "guardrails.accepted"), " ",
-        h("code", accepted.tool)), pairs(accepted.args, draft))));
+    accepted &&
+      h(
+        ".sides",
+        h(
+          ".rejected",
+          h("h4", t("guardrails.rejected")),
+          line.draft ? pairs(line.draft, accepted.args) : h("p.hint", t("guardrails.no_draft")),
+        ),
+        h(
+          ".accepted",
+          h(
+            "h4",
+            t(move.source === "fallback" ? "guardrails.fallback" : "guardrails.accepted"),
+            " ",
+            h("code", accepted.tool),
+          ),
+          pairs(accepted.args, draft),
+        ),
+      ),
+  );
 }

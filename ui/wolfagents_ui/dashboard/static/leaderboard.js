@@ -12,72 +12,156 @@ export async function leaderboardPage(page, id) {
   const { tournaments } = await get("/tournaments");
   const title = h("h1", t("nav.leaderboard"));
   if (!tournaments.length) {
-    return page.show(h(".page", title, h(".empty", h("p", t("leaderboard.none")),
-      h("pre", "wolfagents tournament --games 40 --model offline --model random"))));
+    return page.show(
+      h(
+        ".page",
+        title,
+        h(
+          ".empty",
+          h("p", t("leaderboard.none")),
+          h("pre", "wolfagents tournament --games 40 --model offline --model random"),
+        ),
+      ),
+    );
   }
   const chosen = id || tournaments[0].id;
   const report = await get(`/tournaments/${encodeURIComponent(chosen)}`);
-  const menu = select(tournaments.map((row) => [row.id, `${date(row.created)} · ${row.names.join(", ")}`]), chosen,
-    (picked) => (location.hash = `#/leaderboard/${picked}`), { "aria-label": t("leaderboard.tournament") });
+  const menu = select(
+    tournaments.map((row) => [row.id, `${date(row.created)} · ${row.names.join(", ")}`]),
+    chosen,
+    (picked) => (location.hash = `#/leaderboard/${picked}`),
+    { "aria-label": t("leaderboard.tournament") },
+  );
   const games = h("section.sheet.stack.tight", { tabindex: -1 });
   function showGames(entrant, side) {
     fill(games, results(report, entrant, side));
     games.focus();
   }
   fill(games, results(report, report.entrants[0], null));
-  page.show(h(".page.stack",
-    h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
-    report.verdicts.length > 0 && h(".notice", report.verdicts.map((verdict) => h("p", verdict))),
-    h(".sides", Object.keys(SIDES).map((name) => intervals(report, name, showGames))),
-    games,
-    h(".sides", figures(report), calibration(report.entrants)),
-    h("div", report.notes.map((note) => h("p.hint", note)))));
+  page.show(
+    h(
+      ".page.stack",
+      h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
+      report.verdicts.length > 0 &&
+        h(
+          ".notice",
+          report.verdicts.map((verdict) => h("p", verdict)),
+        ),
+      h(
+        ".sides",
+        Object.keys(SIDES).map((name) => intervals(report, name, showGames)),
+      ),
+      games,
+      h(".sides", figures(report), calibration(report.entrants)),
+      h(
+        "div",
+        report.notes.map((note) => h("p.hint", note)),
+      ),
+    ),
+  );
 }
 
 function intervals({ entrants, rows }, name, showGames) {
   const known = entrants.map((entrant) => entrant[name]).filter(Boolean);
   if (!known.length) return null;
-  const [least, most] = name !== "rating" ? [0, 1]
-    : [Math.min(...known.map(({ low }) => low)) - 20, Math.max(...known.map(({ high }) => high)) + 20];
+  const [least, most] =
+    name !== "rating"
+      ? [0, 1]
+      : [
+          Math.min(...known.map(({ low }) => low)) - 20,
+          Math.max(...known.map(({ high }) => high)) + 20,
+        ];
   const at = (value) => `${(100 * (value - least)) / (most - least)}%`;
-  return h("section.sheet.plot", h("h2", rows[name].label), entrants.map((entrant, index) => {
-    const figure = entrant[name];
-    return h("button.interval", {
-      style: colour(index), title: t("leaderboard.show"), onclick: () => showGames(entrant, SIDES[name]),
-    },
-    h("span", label(entrant)), h("span.count", rows[name].cells[index]),
-    h("span.axis", figure && [
-      h("span.range", { style: `left: ${at(figure.low)}; right: calc(100% - ${at(figure.high)})` }),
-      h("span.point", { style: `left: ${at(figure.value)}` }),
-    ]));
-  }));
+  return h(
+    "section.sheet.plot",
+    h("h2", rows[name].label),
+    entrants.map((entrant, index) => {
+      const figure = entrant[name];
+      return h(
+        "button.interval",
+        {
+          style: colour(index),
+          title: t("leaderboard.show"),
+          onclick: () => showGames(entrant, SIDES[name]),
+        },
+        h("span", label(entrant)),
+        h("span.count", rows[name].cells[index]),
+        h(
+          "span.axis",
+          figure && [
+            h("span.range", {
+              style: `left: ${at(figure.low)}; right: calc(100% - ${at(figure.high)})`,
+            }),
+            h("span.point", { style: `left: ${at(figure.value)}` }),
+          ],
+        ),
+      );
+    }),
+  );
 }
 
 /** A square for each game that an entrant played, from one side or from both. */
 function results(report, entrant, only) {
   const rows = (only ? [only] : ["hidden", "open"]).map((side) => [
     h("h4", t(`leaderboard.as_${side}`, report)),
-    h(".row.squares", report.results.filter((game) => game[side] === entrant.name).map((game) => {
-      const [outcome, mark] = !game.won ? ["drawn", "="] : game.won === side ? ["won", "✓"] : ["lost", "✕"];
-      const title = t("leaderboard.game", game);
-      return h(`a.${outcome}`, { href: `#/game/${game.game_id}`, title, "aria-label": title }, mark);
-    })),
+    h(
+      ".row.squares",
+      report.results
+        .filter((game) => game[side] === entrant.name)
+        .map((game) => {
+          const [outcome, mark] = !game.won
+            ? ["drawn", "="]
+            : game.won === side
+              ? ["won", "✓"]
+              : ["lost", "✕"];
+          const title = t("leaderboard.game", game);
+          return h(
+            `a.${outcome}`,
+            { href: `#/game/${game.game_id}`, title, "aria-label": title },
+            mark,
+          );
+        }),
+    ),
   ]);
-  return [h("h2", t("leaderboard.games", { name: label(entrant) })), h("p.hint", t("leaderboard.games_hint")), rows];
+  return [
+    h("h2", t("leaderboard.games", { name: label(entrant) })),
+    h("p.hint", t("leaderboard.games_hint")),
+    rows,
+  ];
 }
 
-const figures = ({ entrants, rows }) => h("section.sheet.wide", { tabindex: 0 }, h("table.figures",
-  h("tr", h("td"), entrants.map((entrant) => h("th", { scope: "col" }, label(entrant)))),
-  Object.values(rows).map((row) =>
-    h("tr", h("th", { scope: "row" }, row.label), row.cells.map((cell) => h("td", cell))))));
+const figures = ({ entrants, rows }) =>
+  h(
+    "section.sheet.wide",
+    { tabindex: 0 },
+    h(
+      "table.figures",
+      h(
+        "tr",
+        h("td"),
+        entrants.map((entrant) => h("th", { scope: "col" }, label(entrant))),
+      ),
+      Object.values(rows).map((row) =>
+        h(
+          "tr",
+          h("th", { scope: "row" }, row.label),
+          row.cells.map((cell) => h("td", cell)),
+        ),
+      ),
+    ),
+  );
 
 function calibration(entrants) {
   if (!entrants.some((entrant) => entrant.calibration.length)) return null;
   const x = (p) => 50 + 380 * p;
   const y = (p) => 320 - 300 * p;
-  return h("section.sheet.stack.tight",
-    h("h2", t("leaderboard.calibration")), h("p.hint", t("leaderboard.calibration_hint")),
-    h("svg:svg.chart", { viewBox: "0 0 460 350", role: "img", "aria-label": t("leaderboard.calibration") },
+  return h(
+    "section.sheet.stack.tight",
+    h("h2", t("leaderboard.calibration")),
+    h("p.hint", t("leaderboard.calibration_hint")),
+    h(
+      "svg:svg.chart",
+      { viewBox: "0 0 460 350", role: "img", "aria-label": t("leaderboard.calibration") },
       [0, 0.25, 0.5, 0.75, 1].map((p) => [
         h("svg:line.grid", { x1: x(0), x2: x(1), y1: y(p), y2: y(p) }),
         h("svg:text", { x: x(0) - 8, y: y(p) + 4, "text-anchor": "end" }, percent(p)),
@@ -86,9 +170,27 @@ function calibration(entrants) {
       h("svg:line.ideal", { x1: x(0), y1: y(0), x2: x(1), y2: y(1) }),
       entrants.map(({ calibration: bins }, index) => {
         const most = Math.max(...bins.map(({ count }) => count));
-        return h("svg:g.series", { style: colour(index) }, bins.map(({ stated, observed, count }) =>
-          h("svg:circle", { cx: x(stated), cy: y(observed), r: 3 + 9 * Math.sqrt(count / most), opacity: 0.75 })));
-      })),
-    h(".row", entrants.map((entrant, index) =>
-      entrant.calibration.length > 0 && h("span.chip", { style: colour(index) }, label(entrant)))));
+        return h(
+          "svg:g.series",
+          { style: colour(index) },
+          bins.map(({ stated, observed, count }) =>
+            h("svg:circle", {
+              cx: x(stated),
+              cy: y(observed),
+              r: 3 + 9 * Math.sqrt(count / most),
+              opacity: 0.75,
+            }),
+          ),
+        );
+      }),
+    ),
+    h(
+      ".row",
+      entrants.map(
+        (entrant, index) =>
+          entrant.calibration.length > 0 &&
+          h("span.chip", { style: colour(index) }, label(entrant)),
+      ),
+    ),
+  );
 }

@@ -50,9 +50,12 @@ function tokenForm(error, page) {
     memory.set("token", input.value.trim());
     page.reload();
   }
-  return h("form.sheet.narrow.stack", { onsubmit },
+  return h(
+    "form.sheet.narrow.stack",
+    { onsubmit },
     h("h1", t("token.title")),
     h("p", error.message),
     field(t("token.label"), input),
-    h("button.primary", t("token.enter")));
+    h("button.primary", t("token.enter")),
+  );
 }

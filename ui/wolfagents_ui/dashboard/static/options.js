@@ -10,13 +10,17 @@ export function optionField(option, maxText, set) {
   const { name, label, kind, values } = option;
   const text = (attributes, read) => {
     const input = h("input", {
-      name, maxlength: maxText, ...attributes,
+      name,
+      maxlength: maxText,
+      ...attributes,
       onchange: () => set(input.value.trim() ? read(input.value) : undefined),
     });
     return input;
   };
-  const showing = (element, show) =>
-    ({ element, show: (all) => name in all && all[name] !== null && show(all[name]) });
+  const showing = (element, show) => ({
+    element,
+    show: (all) => name in all && all[name] !== null && show(all[name]),
+  });
 
   if (kind === "boolean") {
     const box = h("input", { name, type: "checkbox", onchange: () => set(box.checked) });
@@ -27,12 +31,20 @@ export function optionField(option, maxText, set) {
     return showing(field(label, menu), (value) => (menu.value = value));
   }
   if (kind === "examples") {
-    const own = text({ hidden: true, "aria-label": t("launch.custom"), placeholder: t("launch.custom_hint") }, String);
-    const menu = select([...values, [CUSTOM, t("launch.custom")]], null, (value) => {
-      own.hidden = value !== CUSTOM;
-      if (own.hidden) set(value);
-      else own.focus();
-    }, { name });
+    const own = text(
+      { hidden: true, "aria-label": t("launch.custom"), placeholder: t("launch.custom_hint") },
+      String,
+    );
+    const menu = select(
+      [...values, [CUSTOM, t("launch.custom")]],
+      null,
+      (value) => {
+        own.hidden = value !== CUSTOM;
+        if (own.hidden) set(value);
+        else own.focus();
+      },
+      { name },
+    );
     return showing(h(".stack.tight", field(label, menu), own), (value) => {
       if (!own.hidden) return;
       const known = values.findIndex(([example]) => example === value);
@@ -41,10 +53,16 @@ export function optionField(option, maxText, set) {
     });
   }
   if (kind === "integer" || kind === "number") {
-    const input = text({ type: "number", min: option.min, max: option.max, step: kind === "number" && "any" }, Number);
+    const input = text(
+      { type: "number", min: option.min, max: option.max, step: kind === "number" && "any" },
+      Number,
+    );
     return showing(field(label, input), (value) => (input.value = value));
   }
   const list = kind === "array";
-  const input = text({ autocomplete: "off" }, list ? (typed) => typed.split(/[,，、]/).map((item) => item.trim()) : String);
+  const input = text(
+    { autocomplete: "off" },
+    list ? (typed) => typed.split(/[,，、]/).map((item) => item.trim()) : String,
+  );
   return showing(field(label, input, list && t("launch.list_hint")), () => {});
 }

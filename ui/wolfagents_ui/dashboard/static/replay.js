@@ -17,8 +17,9 @@ export function start({ about, status, views, spans, texts }) {
     async span(id) {
       const span = spans.find((other) => other.id === id);
       if (!span) throw new Error(t("traces.missing"));
-      const turn = spans.find((other) =>
-        other.name.startsWith("invoke_agent ") && [id, span.parent].includes(other.id));
+      const turn = spans.find(
+        (other) => other.name.startsWith("invoke_agent ") && [id, span.parent].includes(other.id),
+      );
       const parts = turn ? spans.filter((other) => other.parent === turn.id) : [];
       return { spans: [turn ?? span, ...parts.sort((a, b) => a.start - b.start)] };
     },

@@ -4,19 +4,29 @@ import { h, redraw, select } from "./dom.js";
 import { t } from "./texts.js";
 
 const readingTime = ({ kind, words, reasoning }) =>
-  ["belief", "deal"].includes(kind) ? 0 : Math.min(4000, 600 + 14 * (words ?? reasoning ?? "").length);
+  ["belief", "deal"].includes(kind)
+    ? 0
+    : Math.min(4000, 600 + 14 * (words ?? reasoning ?? "").length);
 
 export function scrubber(table, page, changed) {
   let timer = null;
   let speed = 1;
   const range = h("input", {
-    type: "range", min: 1, "aria-label": t("replay.place"), oninput: () => seek(range.valueAsNumber),
+    type: "range",
+    min: 1,
+    "aria-label": t("replay.place"),
+    oninput: () => seek(range.valueAsNumber),
   });
   const play = h("button", { onclick: () => (timer ? seek(table.reached) : begin()) });
   const latest = h("button", { onclick: () => seek(Infinity) }, t("replay.latest"));
-  const pace = select([1, 2, 4].map((times) => [times, `${times}×`]), speed, (times) => (speed = times), {
-    "aria-label": t("replay.speed"),
-  });
+  const pace = select(
+    [1, 2, 4].map((times) => [times, `${times}×`]),
+    speed,
+    (times) => (speed = times),
+    {
+      "aria-label": t("replay.speed"),
+    },
+  );
   const count = h("span.count");
 
   function seek(position, playing = false) {

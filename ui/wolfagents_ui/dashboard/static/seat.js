@@ -21,8 +21,14 @@ export async function seatPage(page, link) {
   const steering = controls(table, liveSource(id), alert, update);
   const lobby = memory.get(`lobby.${id}`);
   const parts = [
-    sky(table, lobby && h("a.button", { href: `#/lobby/${lobby}` }, t("game.back_to_lobby")), steering.element),
-    cards(table, { you: table.view }), story(table), steering,
+    sky(
+      table,
+      lobby && h("a.button", { href: `#/lobby/${lobby}` }, t("game.back_to_lobby")),
+      steering.element,
+    ),
+    cards(table, { you: table.view }),
+    story(table),
+    steering,
   ];
 
   function update() {
@@ -38,8 +44,18 @@ export async function seatPage(page, link) {
     return table.state.status !== "finished";
   }
 
-  page.show(h(".game", parts[0].element, alert,
-    h(".seat.pad", h(".seat-side.scroll", mine, parts[1].element), h(".seat-main", parts[2].element, turn.element))));
+  page.show(
+    h(
+      ".game",
+      parts[0].element,
+      alert,
+      h(
+        ".seat.pad",
+        h(".seat-side.scroll", mine, parts[1].element),
+        h(".seat-main", parts[2].element, turn.element),
+      ),
+    ),
+  );
   if (!show(first)) return;
   poll(page, async () => {
     const news = await get(`/seat?after=${table.lines.length}`, link);
@@ -52,12 +68,24 @@ function ownCard(table) {
   const card = table.cards[table.view];
   const known = table.lines.filter((line) => line.private && ["note", "out"].includes(line.kind));
   return [
-    h("header", h(".face", icon(card?.role?.icon ?? "?")), h("div",
-      h("p.hint", t("seat.you_are", { seat: table.view })),
-      h("h2", [card?.name, card?.role?.name ?? t("cards.unknown")].filter(Boolean).join(" · ")),
-      card?.out && h("p.fate", card.out))),
+    h(
+      "header",
+      h(".face", icon(card?.role?.icon ?? "?")),
+      h(
+        "div",
+        h("p.hint", t("seat.you_are", { seat: table.view })),
+        h("h2", [card?.name, card?.role?.name ?? t("cards.unknown")].filter(Boolean).join(" · ")),
+        card?.out && h("p.fate", card.out),
+      ),
+    ),
     facts(card?.facts),
-    known.length > 0 && [h("h4", t("seat.known")), h("ul", known.map((line) => h("li", line.text)))],
+    known.length > 0 && [
+      h("h4", t("seat.known")),
+      h(
+        "ul",
+        known.map((line) => h("li", line.text)),
+      ),
+    ],
   ];
 }
 
@@ -77,9 +105,15 @@ function turnPanel(table, link) {
       answered = turn.token;
       update(null);
     });
-    return h("form.stack", { onsubmit },
+    return h(
+      "form.stack",
+      { onsubmit },
       h("header.row", h("h2", t("seat.your_turn")), countdown),
-      h("p", { lang: table.about.lang }, turn.question), fields, alert, h("button.primary", label));
+      h("p", { lang: table.about.lang }, turn.question),
+      fields,
+      alert,
+      h("button.primary", label),
+    );
   }
 
   function idle() {
@@ -87,7 +121,9 @@ function turnPanel(table, link) {
     if (status !== "running") return t(`seat.${status}`);
     if (table.cards[table.view]?.out) return t("seat.out");
     const seats = Object.keys(table.waiting).join(", ");
-    return seats ? t("seat.waiting_for", { seats }) : t(table.phase?.night ? "seat.night" : "seat.waiting");
+    return seats
+      ? t("seat.waiting_for", { seats })
+      : t(table.phase?.night ? "seat.night" : "seat.waiting");
   }
 
   function update(given) {
@@ -108,9 +144,13 @@ function turnPanel(table, link) {
       return;
     }
     const over = table.state.status === "finished";
-    redraw(element, [idle(), missed], () => h(".row",
-      h("p", missed && !over && h("b", t("seat.missed"), " "), idle()),
-      over && h("a.button.primary", { href: `#/game/${table.about.id}` }, t("seat.reveal"))));
+    redraw(element, [idle(), missed], () =>
+      h(
+        ".row",
+        h("p", missed && !over && h("b", t("seat.missed"), " "), idle()),
+        over && h("a.button.primary", { href: `#/game/${table.about.id}` }, t("seat.reveal")),
+      ),
+    );
   }
   return { element, update };
 }

@@ -27,26 +27,48 @@ export function shell(parent, { open, links = [], onLanguage, onFail }) {
   }
 
   function drawHeader(section) {
-    fill(header,
+    fill(
+      header,
       h("a.brand", { href: "#/" }, icon("🐺"), h("span", "wolfagents")),
-      h("nav", links.map((name) => h("a", {
-        href: `#/${name}`, "aria-current": name === section && "page",
-      }, t(`nav.${name}`)))),
-      h("button.quiet", { onclick: switchLanguage }, t("other_language")));
+      h(
+        "nav",
+        links.map((name) =>
+          h(
+            "a",
+            {
+              href: `#/${name}`,
+              "aria-current": name === section && "page",
+            },
+            t(`nav.${name}`),
+          ),
+        ),
+      ),
+      h("button.quiet", { onclick: switchLanguage }, t("other_language")),
+    );
   }
 
   function newPage(key) {
     const abort = new AbortController();
-    const whileOpen = (run) => (...args) => abort.signal.aborted || run(...args);
+    const whileOpen =
+      (run) =>
+      (...args) =>
+        abort.signal.aborted || run(...args);
     const page = {
       key,
       abort,
       signal: abort.signal,
       show: whileOpen((...children) => fill(main, children)),
       night: whileOpen((dark) => app.classList.toggle("night", dark)),
-      title: whileOpen((text) => { document.title = text ? `${text} · wolfagents` : "wolfagents"; }),
-      connected: whileOpen((up) => { fill(offline, t("reconnecting")).hidden = up; }),
-      reload: whileOpen(() => { leave(); route(); }),
+      title: whileOpen((text) => {
+        document.title = text ? `${text} · wolfagents` : "wolfagents";
+      }),
+      connected: whileOpen((up) => {
+        fill(offline, t("reconnecting")).hidden = up;
+      }),
+      reload: whileOpen(() => {
+        leave();
+        route();
+      }),
       fail(error) {
         page.show(onFail?.(error, page) ?? h(".sheet.narrow", h("p.alert", error.message)));
         page.night(false);

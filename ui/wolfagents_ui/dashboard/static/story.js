@@ -8,8 +8,12 @@ import { t } from "./texts.js";
 export function story(table, { wanted, following } = {}) {
   const { element, follow } = scroller("div.story", t("story.label"), following);
   element.lang = table.about.lang;
-  const draw = lineList(table, element, (line, cards, index) =>
-    KINDS[line.kind]?.(table, line, cards, index), wanted);
+  const draw = lineList(
+    table,
+    element,
+    (line, cards, index) => KINDS[line.kind]?.(table, line, cards, index),
+    wanted,
+  );
   return {
     element: h("section.panel", element),
     update() {
@@ -20,18 +24,32 @@ export function story(table, { wanted, following } = {}) {
 }
 
 const KINDS = {
-  phase: (table, line) => h("h2.chapter",
-    table.lines.some(({ night }) => night) && icon(line.night ? "☾" : "☀"), heading(line.text)),
+  phase: (table, line) =>
+    h(
+      "h2.chapter",
+      table.lines.some(({ night }) => night) && icon(line.night ? "☾" : "☀"),
+      heading(line.text),
+    ),
   deal: (table, line) => !table.god && note(table, line),
   note,
-  out: (table, line) => h(".event.fallen", h("span", line.text), heardBy(table, line), marks(table, line)),
+  out: (table, line) =>
+    h(".event.fallen", h("span", line.text), heardBy(table, line), marks(table, line)),
   ending: (_, line) => h(".ending", icon("🏆"), h("p", line.text)),
   speech,
   votes,
-  guard: (table, line, _, index) => h(".event.guard",
-    h("a", { href: table.href("guardrails", line.mode, index) },
-      icon("🛡"), " ", line.seat && `${line.seat} · `, t("story.guard", line)),
-    line.injected && tag(t("injected"), "warn")),
+  guard: (table, line, _, index) =>
+    h(
+      ".event.guard",
+      h(
+        "a",
+        { href: table.href("guardrails", line.mode, index) },
+        icon("🛡"),
+        " ",
+        line.seat && `${line.seat} · `,
+        t("story.guard", line),
+      ),
+      line.injected && tag(t("injected"), "warn"),
+    ),
 };
 
 function note(table, line, _, index) {
@@ -40,20 +58,34 @@ function note(table, line, _, index) {
   if (again(lines[index - 1])) return null; // the same words, told to one seat after another
   const audience = [...(line.audience ?? [])];
   for (let next = index + 1; again(lines[next]); next++) audience.push(...lines[next].audience);
-  return h(`.event.${line.private ? "private" : "public"}`,
-    h("span", line.text), heardBy(table, { ...line, audience }), marks(table, line));
+  return h(
+    `.event.${line.private ? "private" : "public"}`,
+    h("span", line.text),
+    heardBy(table, { ...line, audience }),
+    marks(table, line),
+  );
 }
 
 function speech(table, line, cards) {
   const card = cards[line.seat];
-  return h(`article.speech.${line.private ? "private" : "public"}`, { style: table.hue(line.seat) },
+  return h(
+    `article.speech.${line.private ? "private" : "public"}`,
+    { style: table.hue(line.seat) },
     card.role ? h(".face", icon(card.role.icon)) : h(".face.unknown", icon(line.seat)),
-    h(".bubble",
-      h("header", table.chip(line.seat), card.name && h("b", card.name),
-        card.role && h("span.role", card.role.name),
+    h(
+      ".bubble",
+      h(
+        "header",
+        table.chip(line.seat),
+        card.name && h("b", card.name),
+        table.god && h("span.role", card.role.name),
         Object.entries(line.marks).map(([mark, name]) => tag(t(`story.${mark}`, { name }), mark)),
-        heardBy(table, line), marks(table, line)),
-      h("p.words", line.words)));
+        heardBy(table, line),
+        marks(table, line),
+      ),
+      h("p.words", line.words),
+    ),
+  );
 }
 
 function votes(table, line) {
@@ -64,18 +96,37 @@ function votes(table, line) {
   const voter = (seat) => {
     const move = line.moves?.[seat];
     const chip = table.chip(seat);
-    return [move?.span ? h("a", { href: table.href("traces", move.span), title: t("prompt") }, chip) : chip,
-      move && origin(move)];
+    return [
+      move?.span
+        ? h("a", { href: table.href("traces", move.span), title: t("prompt") }, chip)
+        : chip,
+      move && origin(move),
+    ];
   };
-  return h("table.votes", h("caption", t("story.votes")), tally.map(([target, voters]) => h("tr",
-    h("th", { scope: "row" }, target ? table.chip(target) : t("story.abstained")),
-    h("td.tally", h("span", { style: `width: ${(100 * voters.length) / ballots.length}%` }), voters.length),
-    h("td", h(".row", voters.map(voter))))));
+  return h(
+    "table.votes",
+    h("caption", t("story.votes")),
+    tally.map(([target, voters]) =>
+      h(
+        "tr",
+        h("th", { scope: "row" }, target ? table.chip(target) : t("story.abstained")),
+        h(
+          "td.tally",
+          h("span", { style: `width: ${(100 * voters.length) / ballots.length}%` }),
+          voters.length,
+        ),
+        h("td", h(".row", voters.map(voter))),
+      ),
+    ),
+  );
 }
 
 function heardBy(table, line) {
   if (!line.private) return null;
-  return h("span.heard", table.god ? line.audience.join(", ") || t("story.god_only") : t("story.private"));
+  return h(
+    "span.heard",
+    table.god ? line.audience.join(", ") || t("story.god_only") : t("story.private"),
+  );
 }
 
 /** Says so when a move wasn't a model's own. */
@@ -87,6 +138,15 @@ const origin = (move) => [
 /** Where a line came from, and the way to its prompt. Only the god view is told. */
 export function marks(table, line) {
   const [move] = Object.values(line.moves ?? {});
-  return move && [origin(move), move.span &&
-    h("a.why", { href: table.href("traces", move.span) }, t(move.source === "model" ? "prompt" : "trace"))];
+  return (
+    move && [
+      origin(move),
+      move.span &&
+        h(
+          "a.why",
+          { href: table.href("traces", move.span) },
+          t(move.source === "model" ? "prompt" : "trace"),
+        ),
+    ]
+  );
 }

@@ -12,8 +12,12 @@ export function thoughts(table) {
   element.lang = table.about.lang;
   element.ariaLive = "off"; // the story is read out; this would talk over it
   let only = null;
-  const draw = lineList(table, element, (line, cards) => thought(table, line, cards),
-    (line) => !only || line.kind === "phase" || line.seat === only);
+  const draw = lineList(
+    table,
+    element,
+    (line, cards) => thought(table, line, cards),
+    (line) => !only || line.kind === "phase" || line.seat === only,
+  );
 
   function update() {
     draw();
@@ -21,11 +25,23 @@ export function thoughts(table) {
   }
 
   const seats = [[null, t("everyone")], ...table.about.seats.map((seat) => [seat, seat])];
-  const filter = select(seats, only, (seat) => { only = seat; update(); }, {
-    "aria-label": t("thoughts.filter"),
-  });
+  const filter = select(
+    seats,
+    only,
+    (seat) => {
+      only = seat;
+      update();
+    },
+    {
+      "aria-label": t("thoughts.filter"),
+    },
+  );
   return {
-    element: h("aside.panel", h("header", h("h2", t("thoughts.title")), table.god && filter), element),
+    element: h(
+      "aside.panel",
+      h("header", h("h2", t("thoughts.title")), table.god && filter),
+      element,
+    ),
     update,
   };
 }
@@ -34,11 +50,25 @@ function thought(table, line, cards) {
   if (line.kind === "phase") return h("h3.divider", heading(line.text));
   if (line.kind !== "thought") return null;
   const { role } = cards[line.seat];
-  return h(`article.thought.${unsure(line) ? "unsure" : "sure"}`, { style: table.hue(line.seat) },
-    h("header", table.chip(line.seat), role && icon(role.icon), h("b", line.tool), confidence(line)),
+  return h(
+    `article.thought.${unsure(line) ? "unsure" : "sure"}`,
+    { style: table.hue(line.seat) },
+    h(
+      "header",
+      table.chip(line.seat),
+      role && icon(role.icon),
+      h("b", line.tool),
+      confidence(line),
+    ),
     h("p.words", line.reasoning),
-    line.thinking && h("details", h("summary", t("thoughts.provider")), h("p.words", line.thinking)),
-    table.god && h("footer.row", marks(table, line),
-      "controls" in table.state &&
-        h("a.why", { href: table.href("forks", line.step - 1, line.seat) }, t("forks.here"))));
+    line.thinking &&
+      h("details", h("summary", t("thoughts.provider")), h("p.words", line.thinking)),
+    table.god &&
+      h(
+        "footer.row",
+        marks(table, line),
+        "controls" in table.state &&
+          h("a.why", { href: table.href("forks", line.step - 1, line.seat) }, t("forks.here")),
+      ),
+  );
 }

@@ -24,7 +24,9 @@ export function traces(table, { source, trace }) {
     const children = Map.groupBy(spans, (span) => span.parent);
     const now = spans.reduce((last, span) => Math.max(last, span.end ?? span.start), 0);
     for (const phase of spans.filter((span) => kindOf(span) === "phase")) {
-      const group = nodeOf(phase, () => list.appendChild(h("details.phase", { open: true }, h("summary"))));
+      const group = nodeOf(phase, () =>
+        list.appendChild(h("details.phase", { open: true }, h("summary"))),
+      );
       if (!group.settled) drawPhase(group, phase, children, now);
     }
     fill(totals, summary(spans));
@@ -36,7 +38,9 @@ export function traces(table, { source, trace }) {
     fill(group.firstChild, h("b", phase.name), h("span.count", duration(length)));
     let before = group.firstChild;
     for (const { span, from, to, depth } of rows) {
-      const row = nodeOf(span, () => h(`a.span.depth-${depth}.${kindOf(span)}`, { href: table.href("traces", span.id) }));
+      const row = nodeOf(span, () =>
+        h(`a.span.depth-${depth}.${kindOf(span)}`, { href: table.href("traces", span.id) }),
+      );
       if (row.span !== span) drawRow(row, span);
       row.style.cssText = `--from: ${from / (length || 1)}; --to: ${to / (length || 1)}`;
       if (before.nextSibling !== row) before.after(row);
@@ -49,11 +53,16 @@ export function traces(table, { source, trace }) {
     const turn = kindOf(span) === "invoke_agent";
     row.span = span;
     row.classList.toggle("failed", Boolean(span.error));
-    fill(row,
-      h("span.name", turn ? [table.chip(own(span, "seat")), " ", own(span, "ask")] : span.name,
-        span.error && h("b", ` ✕ ${span.error}`)),
+    fill(
+      row,
+      h(
+        "span.name",
+        turn ? [table.chip(own(span, "seat")), " ", own(span, "ask")] : span.name,
+        span.error && h("b", ` ✕ ${span.error}`),
+      ),
       h("span.track", h("span")),
-      h("span.count", span.end ? duration(span.end - span.start) : "…"));
+      h("span.count", span.end ? duration(span.end - span.start) : "…"),
+    );
   }
 
   async function load(id) {
@@ -80,9 +89,16 @@ export function traces(table, { source, trace }) {
     if (matchMedia("(max-width: 900px)").matches) (part ?? detail).scrollIntoView();
   }
 
-  const element = h(".traces.pad",
-    h("section.panel", h("header", h("div", h("h2", t("traces.title")), totals)), forkNote(table), list),
-    detail);
+  const element = h(
+    ".traces.pad",
+    h(
+      "section.panel",
+      h("header", h("div", h("h2", t("traces.title")), totals)),
+      forkNote(table),
+      list,
+    ),
+    detail,
+  );
   return { element, update, open, readsSpans: true };
 }
 
@@ -104,11 +120,14 @@ function layOut(turns, children, now) {
 
 function summary(spans) {
   const chats = spans.filter((span) => kindOf(span) === "chat");
-  const sum = (name) => chats.reduce((total, span) => total + (span.attributes[`gen_ai.usage.${name}`] ?? 0), 0);
+  const sum = (name) =>
+    chats.reduce((total, span) => total + (span.attributes[`gen_ai.usage.${name}`] ?? 0), 0);
   const tokens = sum("input_tokens") + sum("output_tokens");
   return [
     t("traces.totals", { spans: spans.length, calls: chats.length }),
     tokens > 0 && t("traces.total_tokens", { tokens: tokens.toLocaleString() }),
     t("traces.idle"),
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }

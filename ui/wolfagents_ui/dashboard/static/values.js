@@ -20,8 +20,13 @@ export function pairs(given, other) {
   const values = typeof given === "string" ? parsed(given) : given;
   if (!values) return h("pre", given);
   const differs = (name) => other && plain(other[name] ?? null) !== plain(values[name]);
-  return h("dl.pairs", Object.entries(values).map(([name, value]) =>
-    [h("dt", name), h("dd", h(differs(name) ? "mark" : "span", plain(value)))]));
+  return h(
+    "dl.pairs",
+    Object.entries(values).map(([name, value]) => [
+      h("dt", name),
+      h("dd", h(differs(name) ? "mark" : "span", plain(value))),
+    ]),
+  );
 }
 
 export const own = (span, name) => span.attributes[`wolfagents.${name}`];
