@@ -1,5 +1,6 @@
 """OpenTelemetry: one trace per game, written to the record and, if configured, sent over OTLP."""
 
+import atexit
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -153,7 +154,7 @@ def _otlp_endpoint() -> str | None:
 
 
 def flush_exports() -> None:
-    """Send what is still queued. Call it before the process ends."""
+    """Send what is still queued, without waiting for the next batch."""
     if exporter := _exporter(_otlp_endpoint()):
         exporter.force_flush()
 
@@ -164,7 +165,9 @@ def _exporter(endpoint: str | None) -> SpanProcessor | None:
         return None
     from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
 
-    return BatchSpanProcessor(OTLPSpanExporter(), max_queue_size=20_000)
+    exporter = BatchSpanProcessor(OTLPSpanExporter(), max_queue_size=20_000)
+    atexit.register(exporter.shutdown)  # which sends what is still queued
+    return exporter
 
 
 @cache

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from collections import Counter, defaultdict
 
 import pytest
@@ -155,11 +157,15 @@ def test_otlp_gets_every_span_and_prompts_only_on_request(record, monkeypatch, c
     with MockLLM() as collector:
         collector.answer = Raw(200, "")
         monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url.removesuffix("/v1"))
-        result = wolfagents.play(seed=1)
+        # The command line in a process of its own, which must send the last spans as it exits.
+        subprocess.run(
+            [sys.executable, "-m", "wolfagents_ui", "play"], check=True, capture_output=True
+        )
+    (game,) = record.games()
     batches = map(ExportTraceServiceRequest.FromString, collector.requests)
     spans = [s for b in batches for r in b.resource_spans for c in r.scope_spans for s in c.spans]
-    assert {span.span_id.hex() for span in spans} == {s.id for s in record.spans(result.game_id)}
-    assert {span.trace_id.hex() for span in spans} == {record.game(result.game_id).trace_id}
+    assert {span.span_id.hex() for span in spans} == {s.id for s in record.spans(game.id)}
+    assert {span.trace_id.hex() for span in spans} == {game.trace_id}
     keys = {attribute.key for span in spans for attribute in span.attributes}
     assert ("gen_ai.input.messages" in keys) is content
     assert "wolfagents.request" not in keys
