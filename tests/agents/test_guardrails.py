@@ -54,10 +54,10 @@ def test_the_claim_is_guarded_like_the_text_and_a_bluff_passes(turn):
 
 def test_three_leaks_look_to_the_table_like_any_other_failure(turn):
     views = []
-    for failure in (speaks(CONFESSION), reply(content="Hm.")):
+    for failure, calls in ((speaks(CONFESSION), 3), (reply(content="Hm."), 4)):
         table = wolf_speaks()
-        played = turn(failure, failure, failure, table=table)
-        assert (played.decision.source, played.decision.model_calls) == ("fallback", 3)
+        played = turn(*[failure] * 9, table=table)
+        assert (played.decision.source, played.decision.model_calls) == ("fallback", calls)
         table.apply({"P1": played.decision})
         views.append((table.view("P3"), table.view("P2")))
     assert views[0] == views[1]
@@ -101,7 +101,7 @@ def test_a_drop_clears_suspicion_and_reasons_again_once(turn, llm):
 
 
 def test_reasoning_again_costs_no_attempt(turn):
-    script = [votes("P5"), votes("P5"), votes("P3", confidence=0.3), votes("P4")]
+    script = [votes("P5"), votes("P5"), votes("P5"), votes("P3", confidence=0.3), votes("P4")]
     assert turn(*script, table=votes_after(0.9)).decision.move.target == "P4"
 
 
@@ -145,6 +145,14 @@ def test_an_illegal_move_is_rejected_with_the_choices(turn, llm, bad, cause):
     assert played.attribute("wolfagents.outcome") == ["rejected", "asked_again", "accepted"]
 
 
+def test_later_attempts_start_clean_but_keep_the_reason(turn, llm):
+    turn(votes("P5"), reply(content="Hm."), votes("P1"), votes("P3"))
+    assert [len(request["messages"]) for request in llm.requests] == [2, 4, 2, 2]
+    last = llm.requests[-1]["messages"][-1]["content"]
+    assert "not yourself" in last
+    assert last.endswith("\nCall vote. Choices: P2, P3, P4, P6")
+
+
 def test_a_spent_potion_is_rejected_and_a_heal_needs_no_target(turn, llm):
     heal = reply(call("use_potion", move(potion="Heal", target=None)))
     first = Village().until("potion")
@@ -160,9 +168,11 @@ def test_beliefs_never_end_a_turn_and_cannot_stall_it(turn):
     played = turn(belief, votes("P3"))
     assert (played.decision.beliefs, played.saves) == ({"P3": 0.7}, [])
     garbled = reply(call("update_belief", {"suspicion": [0.7]}))
-    assert turn(garbled, votes("P5"), votes("P5"), votes("P3")).decision.source == "model"
+    assert (
+        turn(garbled, votes("P5"), votes("P5"), votes("P5"), votes("P3")).decision.source == "model"
+    )
     stalled = turn(*[belief] * 9).decision
-    assert (stalled.source, stalled.model_calls) == ("fallback", 4)
+    assert (stalled.source, stalled.model_calls) == ("fallback", 5)
 
 
 # Off-topic speech
@@ -200,7 +210,7 @@ def test_speech(lang, text, cause):
 )
 def test_a_runaway_ends_in_the_placeholder(turn, text):
     table = wolf_speaks()
-    played = turn(*[speaks(text)] * 3, table=table)
+    played = turn(*[speaks(text)] * 4, table=table)
     table.apply({"P1": played.decision})
     assert played.saves[-1] == ("runaway", "fallback")
     assert table.game.texts.event(table.events[-1]) == "P1 has nothing to say."

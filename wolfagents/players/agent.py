@@ -18,7 +18,7 @@ from wolfagents.players import sdk
 from wolfagents.players.player import Chance
 from wolfagents.players.prompt import Transcript
 from wolfagents.players.spans import Spans
-from wolfagents.players.turn import Judge, OutOfAttempts, Turn
+from wolfagents.players.turn import Judge, OutOfAttempts, StartOver, Turn
 
 TIMEOUTS_PER_TURN = 4
 
@@ -69,6 +69,8 @@ class AgentPlayer:
                 while True:
                     try:
                         return await self._converse(turn, model)
+                    except StartOver:
+                        continue
                     except CallFailed as failure:
                         if not self._transcript.shorten(failure.cause):
                             raise
@@ -80,9 +82,8 @@ class AgentPlayer:
         """One run of the SDK, in which rejected calls are answered and tried again."""
         self._agent = self._agent or sdk.build_agent(self._game, turn.view)
         config = sdk.run_config(model, self._settings(turn))
-        items: list[TResponseInputItem] = [
-            {"role": "user", "content": self._transcript.prompt(turn.view, turn.ask)}
-        ]
+        asked = self._transcript.prompt(turn.view, turn.ask, turn.last_objection)
+        items: list[TResponseInputItem] = [{"role": "user", "content": asked}]
         while True:
             run = await Runner.run(
                 self._agent, items, context=turn, hooks=sdk.Hooks(), run_config=config

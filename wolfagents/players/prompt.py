@@ -31,11 +31,9 @@ def reason(texts: Texts, objection: Objection) -> str:
     return texts(f"objections.{objection.cause}", **objection.data)
 
 
-def rejection(texts: Texts, ask: Ask, objection: Objection) -> str:
+def rejection(texts: Texts, objection: Objection) -> str:
     said = reason(texts, objection)
-    if objection.mode != "low_confidence":
-        said = texts("prompt.rejected", reason=said)
-    return f"{said}\n{due(texts, ask)}"
+    return said if objection.mode == "low_confidence" else texts("prompt.rejected", reason=said)
 
 
 @dataclass(slots=True)
@@ -51,7 +49,7 @@ class Transcript:
     _lines: list[_Line] = field(default_factory=list)
     _accepted: int = 0  # how many lines the provider has already taken
 
-    def prompt(self, view: View, ask: Ask) -> str:
+    def prompt(self, view: View, ask: Ask, rejected: str = "") -> str:
         self._lines += map(self._line, islice(view.events, len(self._lines), None))
         lines: list[str] = []
         omitted = self.texts("prompt.omitted")
@@ -59,7 +57,9 @@ class Transcript:
             if line.shown or lines[-1] != omitted:
                 lines.append(line.text if line.shown else omitted)
         lines += ["", question(self.texts, ask).translate(_DEFUSED)]
-        if ask.beliefs:
+        if rejected:
+            lines.append(rejected.translate(_DEFUSED))
+        elif ask.beliefs:
             lines.append(self.texts("prompt.beliefs"))
         return "\n".join([*lines, due(self.texts, ask)])
 

@@ -18,13 +18,19 @@ from wolfagents.players import prompt
 from wolfagents.players.spans import Spans
 from wolfagents_tools.table import UpdateBelief
 
-ATTEMPTS = 3
+ATTEMPTS, LEAKY_DRAFTS = 4, 3
+# A small model that sees its own bad replies tends to copy them, so later attempts start clean.
+_START_OVER_AFTER = 2
 
 Judge = Callable[["Turn", str], Awaitable[Objection | None]]
 
 
 class OutOfAttempts(Exception):
     """Ends the SDK's run in place of its next model call."""
+
+
+class StartOver(Exception):
+    """Ends the SDK's run, so that the next begins without the failed replies."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +47,13 @@ class Turn:
     ) -> None:
         self.situation, self.spans = situation, spans
         self.view, self.ask, self.texts = situation.view, situation.ask, situation.game.texts
-        self.judge_calls = 0
+        self.judge_calls, self.last_objection = 0, ""
         self._screen, self._judge = screen, judge
         self._accepted: _Choice | None = None
         self._on_hold: _Choice | None = None  # the move that a drop in confidence suspended
         self._beliefs: dict[Seat, float] | None = None
         self._interventions: list[Intervention] = []
-        self._attempts = ATTEMPTS
+        self._failures, self._allowed = 0, ATTEMPTS
         self._belief_alone_is_free = True
         self._in_reply = self._tried_a_move = False
         self._objections: list[tuple[Objection, str, bool]] = []  # in the current reply
@@ -59,9 +65,12 @@ class Turn:
 
     def begin_reply(self) -> None:
         """Before each model call."""
+        replied = self._in_reply
         self.end_reply()
-        if self._attempts == 0:
+        if self._failures >= self._allowed:
             raise OutOfAttempts
+        if replied and self._failures >= _START_OVER_AFTER and not self._on_hold:
+            raise StartOver
 
     async def screen(self, tool: str, call_id: str, arguments: str) -> str | None:
         """The tool input guardrail: a rejection for the model, or None to let the tool run."""
@@ -115,8 +124,8 @@ class Turn:
         else:
             if not self._objections:
                 self._objections.append((Objection("illegal", "no_call"), "", self._injected))
-            self._attempts = 0 if self._on_hold else self._attempts - 1
-            outcome = "asked_again" if self._attempts else self._last_resort
+            self._failures = self._allowed if self._on_hold else self._failures + 1
+            outcome = "asked_again" if self._failures < self._allowed else self._last_resort
         for objection, draft, injected in self._objections:
             said = Intervention(objection.mode, objection.cause, outcome, draft=draft or None)
             self.log(replace(said, injected=injected))
@@ -169,7 +178,10 @@ class Turn:
         return self.spans.start_tool(self.view.seat, tool, call_id, arguments, **ours)
 
     def _reject(self, span: Span | None, objection: Objection, draft: str) -> str:
-        message = prompt.rejection(self.texts, self.ask, objection)
+        self.last_objection = prompt.rejection(self.texts, objection)
+        message = self._then_due(self.last_objection)
+        if objection.mode == "leak":
+            self._allowed = LEAKY_DRAFTS
         if span:
             self.spans.end_tool(span, "rejected", message, error=objection.mode)
         self._objections.append((objection, draft, self._injected))
