@@ -77,7 +77,7 @@ def create_app(
     app.mount("/_static", StaticFiles(directory=STATIC))
     app.add_middleware(GZipMiddleware, minimum_size=4000, compresslevel=1)
     app.add_middleware(Gate, names=None if token else {name.lower()})
-    return gr.mount_gradio_app(
+    gr.mount_gradio_app(
         app,
         _blocks(),
         "/",
@@ -91,12 +91,14 @@ def create_app(
         theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
         css_paths=HERE / "gradio.css",
     )
+    return app
 
 
 def _blocks() -> gr.Blocks:
     # Gradio redraws a component whole, which would close open rows and lose the scroll position.
     # So one fixed component hosts the modules in static/, which add to the page as the game goes.
-    with gr.Blocks(title="wolfagents", analytics_enabled=False, fill_width=True) as blocks:
+    blocks = gr.Blocks(title="wolfagents", analytics_enabled=False, fill_width=True)
+    with blocks:
         gr.HTML(
             html_template="<div id='wolfagents'></div>",
             js_on_load="import('/_static/main.js').then((page) => page.start(element))",

@@ -40,16 +40,15 @@ async def watch(
     if view not in (feed.GOD, feed.PUBLIC, *game.setup.seats):
         raise Refusal(404, "no_view")
     state = site.state(game, owner)
-    news = {
+    news: Json = {
         "view": view,
         "state": state,
         "lines": feed.read(site.store, game, view, after),
         "waiting": feed.waiting(site.store, game, view) if state["status"] == "running" else {},
     }
     if after == 0:
-        news["about"] = overview.listed(game) | (
-            overview.god_view(game) if view == feed.GOD else {}
-        )
+        more: Json = overview.god_view(game) if view == feed.GOD else {}
+        news["about"] = overview.listed(game) | more
     return news
 
 
