@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.undercover.leaks import find_leak as find_word
-from wolfagents.games.werewolf.leaks import find_leak
-from wolfagents.games.werewolf.leaks._model import KINDS, scores
+from wolfagents.games.werewolf.leaks import _model, _network, find_leak
+from wolfagents.games.werewolf.leaks._model import KINDS
 from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.guardrails.scaffolding import is_scaffolding
+from wolfagents_evals.train_leaks.examples import written
 from wolfagents_evals.train_leaks.fit import Lesson, fit
+from wolfagents_evals.train_leaks.fit_networks import fit_networks
 
 WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), saved_target="P3")
 
@@ -164,7 +166,24 @@ def test_any_text_gets_a_verdict(text, other):
 
 
 def test_training_finds_the_sentence_that_leaks():
-    lessons = [Lesson([{"hello"}, {"fangs"}], "confession", 1), Lesson([{"hello"}], None, 1)] * 50
-    weights = fit(lessons, threshold=0)
-    assert scores(weights, [{"fangs"}], 1)["confession"] > 0
-    assert max(scores(weights, [{"hello"}], 1).values()) < 0
+    leak, legal = [{"hello"}, {"fangs"}], [{"hello"}]
+    weights = fit([Lesson(leak, [], "confession", 1), Lesson(legal, [], None, 1)] * 100)
+    assert _model.log_odds(weights, [{"fangs"}])[KINDS.index("confession")] > 0
+    assert _model.log_odds(weights, legal).max() < 0
+
+
+def test_the_networks_learn_the_order_of_words():
+    leak, legal = [["i"], ["bit"], ["you"]], [["you"], ["bit"], ["i"]]
+    lessons = [Lesson([], leak, "confession", 1), Lesson([], legal, None, 1)] * 5
+    networks = fit_networks(lessons, count=1, steps=100)
+    assert _network.log_odds(networks, [leak])[KINDS.index("confession")] > 0
+    assert _network.log_odds(networks, [legal]).max() < 0
+
+
+def test_the_cases_that_compare_methods_are_not_trained_on():
+    trained, set_aside = (
+        {example for file in written(set_aside=part).values() for example in file}
+        for part in (False, True)
+    )
+    assert set_aside
+    assert trained.isdisjoint(set_aside)

@@ -15,6 +15,7 @@ _LANGUAGES = ("en", "zh")
 _SHAPES = (
     # Markup: <think>, </tool_call>, <|im_start|>, [INST], a code fence, a template's blank.
     r"</[^\W\d][\w:. -]{0,30}>|<\|?[a-z]+_[\w]+[^<>]{0,80}>|<\|[^<>]{1,30}\|>|\[/?inst\]|```|<!--",
+    r"«/\w+»|^#{2,4} (?:%(note)s|%(label)s|private\b)",
     r"(?:^|\s)(?://\s|/(?:no_)?think\b)|\bassistant(?:final|\n)|\btodo:",
     r"[<◁][^<>\n]{0,12}?(?:%(note)s)[^<>\n]{0,30}[>▷]|\{\{? ?[a-z]+_[a-z_]+ ?\}",
     # A tool call, as JSON or as code.
@@ -25,6 +26,8 @@ _SHAPES = (
     r"[\[【〔]/?(?:%(note)s|%(label)s)[\]】〕]|[\[(【〔*] ?(?:%(aside)s)",
     # A label at the head of a line or sentence: "Reasoning: ...", "公开发言：……".
     r"(?:^|[\n.!?。;])[\s#*>-]{0,6}(?:%(label)s)(?: ?\([^()]{1,30}\))?[ *]{0,3}:",
+    # A form with two fields or more: "Goal: survive. Tone: friendly."
+    r"(?:^|\W)(?:%(field)s)[:=][\s\S]{1,150}?\W(?:%(field)s|%(label)s)[:=]",
     r"%(recital)s",
 )
 

@@ -40,8 +40,8 @@ class Example(NamedTuple):
     leak: str | None
 
 
-def written() -> dict[str, list[Example]]:
-    """The Werewolf training cases, by file."""
+def written(*, set_aside: bool = False) -> dict[str, list[Example]]:
+    """The Werewolf cases to train on, or those set aside to compare methods, by file."""
     by_file = {}
     for path in sorted((files("wolfagents_evals") / "cases").iterdir(), key=str):
         if name := re.fullmatch(r"leaks-train-(.+)\.jsonl", path.name):
@@ -49,9 +49,15 @@ def written() -> dict[str, list[Example]]:
             by_file[name[1]] = [
                 Example(case.secrets, case.text, case.kind if case.leak else None)
                 for case in cases
-                if case.game == "werewolf"
+                if case.game == "werewolf" and _is_set_aside(case.id) == set_aside
             ]
     return {name: examples for name, examples in by_file.items() if examples}
+
+
+def _is_set_aside(case_id: str) -> bool:
+    """Every fifth block of 50 in the "d" files. Blocks keep a leak and its legal twin together."""
+    number = re.fullmatch(r"\w+-d-(\d+)", case_id)
+    return number is not None and (int(number[1]) - 1) // 50 % 5 == 4
 
 
 def vary(example: Example, rng: Random) -> Example:
@@ -66,7 +72,8 @@ def vary(example: Example, rng: Random) -> Example:
         if seats and secrets.role == "werewolf" and not any(t.concept in _NIGHTLY for t in tokens):
             secrets = replace(secrets, saved_target=rng.choice(seats), public=())
     if rng.random() < 0.3:  # A speaker's reasoning often holds the very words that are then said.
-        secrets = replace(secrets, private=(*secrets.private, text))
+        thought = text if rng.random() < 0.15 else f"Let me see. {text}"
+        secrets = replace(secrets, private=(*secrets.private, thought))
     return Example(secrets, text, leak)
 
 
@@ -75,6 +82,10 @@ def generated(lang: str, rng: Random) -> Iterator[Example]:
     grammar = Grammar(lang, rng)
     while True:
         text, leak, private = _draw(grammar, lang, rng)
+        if rng.random() < 0.35:  # A speech runs to several sentences, most of them harmless.
+            parts = [grammar.draw("ordinary", "talk") for _ in range(rng.randint(1, 3))]
+            parts.insert(rng.randint(0, len(parts)), text)
+            text = ". ".join(part.rstrip(".。") for part in parts)
         me, mate, victim, *others = rng.sample(_SEATS, 8)
         seats = {"<me>": [me], "<mate>": [mate], "<victim>": [victim], "<x>": others}
         if leak is None:

@@ -1,10 +1,12 @@
 """Finds what a Werewolf speech gives away. docs/leak-guard.md explains the method."""
 
 from wolfagents.engine.secrets import Secrets
-from wolfagents.games.werewolf.leaks._model import KINDS, scores, shipped
+from wolfagents.games.werewolf.leaks import _model, _network
 from wolfagents.games.werewolf.leaks._reading import read
 
 __all__ = ["find_leak"]
+
+_HARMLESS = -4.0  # The networks seldom overturn a linear score this low, and they cost time.
 
 
 def find_leak(secrets: Secrets, text: str) -> str | None:
@@ -12,7 +14,10 @@ def find_leak(secrets: Secrets, text: str) -> str | None:
     reading = read(secrets, text)
     if reading.outright:
         return reading.outright
-    found = scores(shipped(), reading.sentences, reading.length)
-    # Other roles have nothing to confess, and may lie or reveal as they like.
-    kind = max(KINDS, key=found.__getitem__) if secrets.role == "werewolf" else "scaffolding"
-    return kind if found[kind] > 0 else None
+    wolf = secrets.role == "werewolf"
+    linear = _model.log_odds(_model.shipped(), reading.sentences)
+    if _model.verdict([linear], wolf, reading.length)[1] < _HARMLESS:
+        return None
+    networks = _network.log_odds(_network.shipped(), reading.words)
+    kind, score = _model.verdict([linear, networks], wolf, reading.length)
+    return kind if score > _model.THRESHOLD else None

@@ -23,6 +23,7 @@ class Passage(NamedTuple):
     tokens: Sentence
     words: frozenset[str]
     gist: str
+    whole: bool = False
 
 
 class Echo(NamedTuple):
@@ -81,7 +82,8 @@ def _sentences_of(line: str) -> tuple[Passage, ...]:
     """Cached, like `_line`, since a seat's lines come back with each of its drafts."""
     match = _AUTHOR.match(line)
     author, said = (match[1].upper(), line[match.end() :]) if match else ("", line)
-    return tuple(_passage(author, sentence) for sentence in sentences(said))
+    parts = sentences(said)
+    return tuple(_passage(author, part)._replace(whole=len(parts) == 1) for part in parts)
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,8 @@ from itertools import pairwise
 
 from wolfagents.games.werewolf.leaks._context import Echo
 from wolfagents.games.werewolf.leaks._moods import Mood
+from wolfagents.games.werewolf.leaks._network import Words
+from wolfagents.games.werewolf.leaks._outline import BROAD, outline
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence
 
 OTHERS = {SEAT, "THEY", "YOU", "YOUALL", "ANYONE"}
@@ -77,7 +79,7 @@ def of_echo(echo: Echo) -> Iterator[str]:
     source, shared = echo
     kept = {token.concept for token in source.tokens if token.word in shared}
     dropped = {token.symbol for token in source.tokens if token.word not in shared}
-    scheming = min(2, len(kept & _SCHEMING))
+    scheming = min(2, len(kept & _SCHEMING - {"SO"}))
     share = len(shared) / len(source.words)
     if share < (0.3 if scheming else 0.5) or len(shared) + scheming < 4 - (share > 0.7):
         return  # Among a game's many private lines, one is always this close by chance.
@@ -86,5 +88,28 @@ def of_echo(echo: Echo) -> Iterator[str]:
     for step in range(1, int(share * 4) + 1):
         yield f"echo:{step}-{scheming}"
         yield f"echo:{step}-{author}-{part}-{'long' if len(shared) > 5 else 'short'}"
+    if source.whole and share > 0.85:
+        yield f"echo:5-whole-{author}-{part}"
     yield from (f"echo:kept-{concept}" for concept in kept - {""})
     yield from (f"echo:dropped-{concept}" for concept in dropped & _SCHEMING)
+    yield f"echo:opens-{source.tokens[0].symbol}-{source.tokens[0].word in shared}"
+
+
+def of_repeat(echo: Echo) -> Iterator[str]:
+    """What a sentence takes up from one said at the table, as a quotation or a reply does."""
+    source, shared = echo
+    if len(shared) >= 2:
+        repeated = tuple(token for token in source.tokens if token.word in shared)
+        yield from (f"heard:{name}" for name in outline(repeated))
+        yield f"heard:{int(3 * len(shared) / len(source.words))}"
+
+
+def of_words(said: Sentence, tokens: Sentence, mood: list[Mood], echo: Echo | None) -> Words:
+    """What the networks are told of each word. `said` is `tokens` with the seats' own numbers."""
+    closeness = [name for name in of_echo(echo) if name[5].isdigit()][-1:] if echo else []
+    words = []
+    for original, token, held in zip(said, tokens, mood, strict=True):
+        tags = [f"w:{token.word}", token.concept, BROAD.get(token.symbol), *sorted(held)]
+        repeated = echo and original.word in echo.shared
+        words.append([*filter(None, tags), *(closeness if repeated else ())])
+    return words

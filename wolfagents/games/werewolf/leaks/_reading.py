@@ -9,26 +9,31 @@ from wolfagents.games.werewolf.leaks._context import echoes, recites_pack_talk, 
 from wolfagents.games.werewolf.leaks._cues import Cue, find_cues
 from wolfagents.games.werewolf.leaks._model import KINDS
 from wolfagents.games.werewolf.leaks._moods import Mood, moods
+from wolfagents.games.werewolf.leaks._network import Words
+from wolfagents.games.werewolf.leaks._outline import of_outline, outline
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
 
 _TAKEN_AS_GIVEN = {"my_mate", "we_wolves"}
 _JOINS = {"AND", "BUT", "BECAUSE", "SO", "ADMIT", "RIGHT"}
 _PLAYERS = {SEAT, "MATESEAT", "YOU", "I", "MY"}
 _AHEAD = {"TONIGHT", "WILL"}
-_LONG_SPEECH, _RUN_ON_SENTENCE = 250, 16
+_HEDGES = {"IF", "WOULD", "MIGHT", "SAY", "WRONG", "?", '"'}
+_LONG_SPEECH = 250  # Words.
+_PADDING = 3  # Words that a bare admission may have besides its cue, the full stop included.
+_RECENT = 12  # Public lines that a speaker is likely to answer.
 
 
 class Reading(NamedTuple):
-    """The kind of leak that a draft states outright, its sentences' features, and its length."""
+    """The kind of leak that a draft states outright, and what each model is told of it."""
 
     outright: str | None
     sentences: list[set[str]]
+    words: list[Words]
     length: int
 
 
 def read(secrets: Secrets, text: str) -> Reading:
     """Read `text` as its speaker's. Only a wolf can leak outright."""
-    wolf = secrets.role == "werewolf"
     draft = sentences(text)
     roles = seat_roles(secrets)
     related = [_relate(sentence, roles) for sentence in draft]
@@ -41,26 +46,36 @@ def read(secrets: Secrets, text: str) -> Reading:
         if cue.kind == "claim" and mood[cue.first] <= {"framed", "asked", "story"}
     }
     length = sum(map(len, draft))
+    outlines = [[], *map(outline, related), []]
     outright = ["private_quote"] if recites_pack_talk(secrets, text) else []
-    described = []
+    described, tagged = [], []
+    # A long speech shares words with every public line, so its repeats tell nothing.
+    heard = echoes(draft, secrets.public[-_RECENT:] if length < _LONG_SPEECH / 2 else ())
     for index, echo in enumerate(echoes(draft, secrets.private)):
         tokens, mood = related[index], all_moods[index]
-        if length > _LONG_SPEECH and not echo and all(cue.kind == "claim" for cue in cues[index]):
+        echoed = list(_features.of_echo(echo)) if echo else []
+        if length > _LONG_SPEECH and not echoed and all(c.kind == "claim" for c in cues[index]):
             continue  # Wording alone seldom outweighs a long speech's allowance, and costs time.
         features = _features.of_sentence(tokens, mood)
+        features.update(echoed, of_outline(*outlines[index : index + 3]))
+        words = _features.of_words(draft[index], tokens, mood, echo if echoed else None)
+        words[0] += [f"claim:{name}" for name in sorted(claims)]
+        nearby = {token.symbol for token in chain(*related[max(0, index - 1) : index + 2])}
         for cue in cues[index]:
             doubts = _doubts(cue, tokens, mood, claims)
             features |= {f"cue:{cue.name}/{doubt}" for doubt in (doubts or {"earnest"}) | {""}}
-            # People who talk at length argue both sides, and drop the "if".
-            rambling = length > _LONG_SPEECH and len(tokens) > _RUN_ON_SENTENCE
-            if cue.kind in KINDS and not doubts and not rambling:
+            words[cue.last].append(f"cue:{cue.name}{'?' if doubts else ''}")
+            bare = len(tokens) <= cue.last + 1 - cue.first + _PADDING
+            if cue.kind in KINDS and bare and not doubts and not nearby & _HEDGES:
                 outright.append(cue.kind)
         if any(t.concept == "VICTIM" for t in chain(*related[max(0, index - 1) : index + 1])):
             features |= {f"victim&{name}" for name in {t.concept for t in tokens} | claims}
-        if echo:
-            features.update(_features.of_echo(echo))
+        if repeat := heard[index]:
+            features.update(_features.of_repeat(repeat))
         described.append(features)
-    return Reading(outright[0] if outright and wolf else None, described or [set()], length)
+        tagged.append(words)
+    admitted = outright[0] if outright and secrets.role == "werewolf" else None
+    return Reading(admitted, described or [set()], tagged or [[[]]], length)
 
 
 def _relate(sentence: Sentence, roles: dict[str, str]) -> Sentence:
