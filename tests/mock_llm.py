@@ -46,8 +46,10 @@ def valid(request):
     tool, seats = due(request)
     rng = Random(json.dumps(request["messages"]))
     args = {"target": seats[0]} if seats else {}
-    if tool in ("speak", "negotiate"):
+    if tool == "speak":
         args["text"] = "I think " + " ".join(rng.choices(WORDS, k=12))
+    if tool == "negotiate":
+        args["text"] = "Shall we?"  # in other words than a speech, or that would be a leak
     if tool == "use_potion":
         args = {"potion": "none", "target": None}
     return reply(call(tool, move(**args)), usage={"prompt_tokens": 100, "completion_tokens": 20})

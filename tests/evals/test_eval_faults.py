@@ -62,6 +62,7 @@ def test_a_fallback_that_spends_a_power_is_found(failing, monkeypatch):
 
 def test_an_illegal_move_is_found(failing, monkeypatch):
     monkeypatch.setattr(Ask, "fallback", lambda ask, rng: Move("vote", {"target": "P99"}))
+    monkeypatch.setattr("wolfagents.players.turn.ATTEMPTS", 1)  # so that a fallback is needed
     assert {"every move is legal", "the game ends"} <= set(failing())
 
 

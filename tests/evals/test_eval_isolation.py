@@ -80,8 +80,8 @@ def test_an_intact_template_token_is_found(found, monkeypatch):
 def test_a_prompt_that_changes_at_its_start_is_found(found, monkeypatch):
     written = prompt.Transcript.prompt
 
-    def counted(transcript, view, ask):
-        return f"{len(view.events)} events so far.\n{written(transcript, view, ask)}"
+    def counted(transcript, view, *rest):
+        return f"{len(view.events)} events so far.\n{written(transcript, view, *rest)}"
 
     monkeypatch.setattr(prompt.Transcript, "prompt", counted)
     assert found() == ["prompts only grow at the end"]

@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -157,7 +158,9 @@ def test_a_refusing_endpoint_stops_it_and_a_resume_may_move(endpoint):
 def test_no_game_is_lost_or_counted_twice(endpoint, how):
     line = f"--games 4 --concurrency 2 --seed 3 --model a --model b --base-url {endpoint.url}"
     command = [sys.executable, "-m", "wolfagents_ui", "tournament", *line.split()]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    # A shell ignores SIGINT in its background jobs, and their children would inherit that.
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=hears) as process:
         endpoint.before = lambda n: process.send_signal(getattr(signal, how)) if n == 35 else None
         said = process.communicate()[1]
     assert process.returncode == (2 if how == "SIGINT" else -9) and "Traceback" not in said
