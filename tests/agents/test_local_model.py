@@ -1,0 +1,31 @@
+"""One whole game as a small real model played it: SmolLM2-1.7B-Instruct, under Ollama."""
+
+import json
+import re
+from collections import defaultdict
+from pathlib import Path
+
+from mock_llm import Raw
+
+import wolfagents
+
+
+def test_the_recorded_replies_still_make_the_same_game(llm):
+    replies = defaultdict(list)
+    recorded = Path(__file__).with_name("smollm2-replies.jsonl").read_text(encoding="utf-8")
+    for choice in map(json.loads, recorded.splitlines()):
+        replies[choice.pop("seat")].append(Raw(200, {"choices": [choice]}))
+
+    def answer(request):
+        seat = re.search(r"You are (P\d)\.", request["messages"][0]["content"])[1]
+        return replies[seat].pop(0)
+
+    llm.answer = answer
+    game = wolfagents.play(seed=3, model="recorded", base_url=llm.url)
+    assert not any(replies.values())
+    assert (game.winner, game.decisions, game.model_calls, game.fallbacks) == (
+        "werewolves",
+        21,
+        49,
+        4,
+    )
