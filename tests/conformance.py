@@ -50,7 +50,7 @@ def asks_can_be_answered(name, lang):
     for table, ask in every_ask(game):
         view = table.view(ask.seat)
         assert ask.tools.keys() <= {tool.name for tool in sdk.build_agent(game, view).tools}
-        last = prompt.due(game.texts, ask).splitlines()[-1]
+        last = prompt.due(game.texts, ask, spell_out=False)
         assert ask.options[0].tool.name in last
         assert ask.allows(ask.fallback(Random(0)))
         for choice in form(game.texts, ask).choices:

@@ -39,7 +39,7 @@ def legal_move(view: View, ask: Ask, call: Action) -> Move | Objection:
         return Objection("illegal", "yourself", {"argument": name})
     card = view.cards.get(args[name])
     if card and card.out:
-        return Objection("illegal", "out_of_game", {"value": args[name]})
+        return Objection("illegal", "out_of_game", {"argument": name})
     rivals = options if name == next(iter(args)) else [option]
     values = [v for o in rivals for v in o.choices.get(name) or [*o.extras[name], None]]
     data = {

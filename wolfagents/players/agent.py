@@ -61,6 +61,7 @@ class AgentPlayer:
         decision = turn.decision(fallback=lambda: ask.fallback(chance("fallback")))
         decision.model, decision.model_calls = self.backend.label, model.calls + turn.judge_calls
         decision.thinking = "\n\n".join(a.thinking for a in model.answers if a.thinking)
+        self._transcript.spell_out |= any(i.mode == "illegal" for i in decision.interventions)
         return decision
 
     async def _in_time(self, turn: Turn, model: ChatModel) -> None:

@@ -13,12 +13,15 @@ from wolfagents.engine.texts import Texts
 _DEFUSED = str.maketrans("<>", "‹›")
 
 
-def due(texts: Texts, ask: Ask) -> str:
-    """The last two lines of every ask and rejection. Small models do little but what they say."""
+def due(texts: Texts, ask: Ask, spell_out: bool) -> str:
+    """The end of every ask and rejection. Small models do little but what it says."""
+    last_line = texts("prompt.due", tools=list(ask.tools), targets=ask.targets)
+    if not spell_out:
+        return last_line
     tool = ask.options[0].tool
     blanks = {name: 0.0 if name == "confidence" else "..." for name in tool.wanted()}
     form = texts("prompt.form", form=json.dumps({"name": tool.name, "arguments": blanks}))
-    return f"{form}\n{texts('prompt.due', tools=list(ask.tools), targets=ask.targets)}"
+    return f"{form}\n{last_line}"
 
 
 def question(texts: Texts, ask: Ask) -> str:
@@ -48,6 +51,8 @@ class Transcript:
     texts: Texts
     _lines: list[_Line] = field(default_factory=list)
     _accepted: int = 0  # how many lines the provider has already taken
+    # Set by the seat's first illegal call. No cache holds an ask, so other seats are spared this.
+    spell_out: bool = False
 
     def prompt(self, view: View, ask: Ask, rejected: str = "") -> str:
         self._lines += map(self._line, islice(view.events, len(self._lines), None))
@@ -61,7 +66,7 @@ class Transcript:
             lines.append(rejected.translate(_DEFUSED))
         elif ask.beliefs:
             lines.append(self.texts("prompt.beliefs"))
-        return "\n".join([*lines, due(self.texts, ask)])
+        return "\n".join([*lines, due(self.texts, ask, self.spell_out or bool(rejected))])
 
     def mark_accepted(self) -> None:
         self._accepted = len(self._lines)

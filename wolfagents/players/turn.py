@@ -188,7 +188,7 @@ class Turn:
         return message
 
     def _then_due(self, said: str) -> str:
-        return f"{said}\n{prompt.due(self.texts, self.ask)}"
+        return f"{said}\n{prompt.due(self.texts, self.ask, spell_out=True)}"
 
     @property
     def _injected(self) -> bool:
