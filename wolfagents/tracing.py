@@ -1,9 +1,10 @@
 """OpenTelemetry: one trace per game, written to the record and, if configured, sent over OTLP."""
 
+import asyncio
 import atexit
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -17,9 +18,12 @@ from opentelemetry.sdk.trace.sampling import ALWAYS_ON
 from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, StatusCode, TraceFlags
 
 from wolfagents.engine.events import Event
+from wolfagents.errors import RecordError
 from wolfagents.players.spans import own
 from wolfagents.store.record import CONTENT, Store
 from wolfagents.store.rows import GameRow, SpanRow
+
+_LINGER = 0.01  # seconds that a span may wait for others to share its transaction
 
 
 class GameTrace:
@@ -30,7 +34,8 @@ class GameTrace:
         # The record is complete whatever the OTEL_* variables say about sampling and lengths.
         whole = SpanLimits(max_span_attribute_length=SpanLimits.UNSET)
         provider = TracerProvider(ALWAYS_ON, _resource(), shutdown_on_exit=False, span_limits=whole)
-        provider.add_span_processor(_Recorder(store, game_id, _exporter(_otlp_endpoint())))
+        self._recorder = _Recorder(store, game_id, _exporter(_otlp_endpoint()))
+        provider.add_span_processor(self._recorder)
         self.tracer = provider.get_tracer("wolfagents")
         self._phase: Span | None = None
 
@@ -45,13 +50,22 @@ class GameTrace:
             self._close_interrupted(row.id)
         name = f"{'resume' if row.trace_id else 'game'} {config.game}"
         attributes = own(game=config.game, game_id=row.id, lang=config.lang)
-        with self.span(name, attributes, parent) as span:
-            if not row.trace_id:
-                self._store.update_game(row.id, trace_id=trace_id(span), root_span_id=span_id(span))
-            try:
-                yield span
-            finally:
-                self.end_phase()
+        try:
+            with self.span(name, attributes, parent) as span:
+                if not row.trace_id:
+                    self.save()
+                    root = {"trace_id": trace_id(span), "root_span_id": span_id(span)}
+                    self._store.update_game(row.id, **root)
+                try:
+                    yield span
+                finally:
+                    self.end_phase()
+        finally:
+            self.save()
+
+    def save(self) -> None:
+        """Store the spans that are waiting, before something that refers to them."""
+        self._recorder.save()
 
     @contextmanager
     def phase(self, event: Event) -> Iterator[None]:
@@ -87,9 +101,9 @@ class GameTrace:
         """Spans that a killed process left open end when it was last heard of."""
         spans = self._store.spans(game_id, content=True)
         last = max((span.end_ns or span.start_ns for span in spans), default=0)
-        for span in spans:
-            if span.end_ns is None:
-                self._store.put_span(replace(span, end_ns=last, error="interrupted"))
+        self._store.put_spans(
+            replace(span, end_ns=last, error="interrupted") for span in spans if span.end_ns is None
+        )
 
 
 def span_id(span: Span) -> str:
@@ -105,28 +119,43 @@ class _Recorder(SpanProcessor):
 
     def __init__(self, store: Store, game_id: str, exporter: SpanProcessor | None) -> None:
         self._store, self._game_id, self._exporter = store, game_id, exporter
+        self._waiting: dict[int, ReadableSpan] = {}
+        self._timer: asyncio.TimerHandle | None = None
 
     def on_start(self, span: ReadableSpan, parent_context: Context | None = None) -> None:
-        self._put(span)
+        self._queue(span)
 
     def on_end(self, span: ReadableSpan) -> None:
-        self._put(span)
+        self._queue(span)
         if self._exporter:
             self._exporter.on_end(_for_export(span))
 
-    def _put(self, span: ReadableSpan) -> None:
+    def save(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+        self._store.put_spans(map(self._row, self._waiting.values()))
+        self._waiting.clear()
+
+    def _queue(self, span: ReadableSpan) -> None:
+        self._waiting[span.context.span_id] = span
+        self._timer = self._timer or asyncio.get_running_loop().call_later(_LINGER, self._try_save)
+
+    def _try_save(self) -> None:
+        with suppress(RecordError):  # the spans keep waiting, and the game's own `save` reports it
+            self.save()
+
+    def _row(self, span: ReadableSpan) -> SpanRow:
         attributes: dict[str, Any] = dict(span.attributes or {})
-        self._store.put_span(
-            SpanRow(
-                trace.format_span_id(span.context.span_id),
-                self._game_id,
-                trace.format_span_id(span.parent.span_id) if span.parent else None,
-                span.name,
-                span.start_time or 0,
-                span.end_time,
-                attributes.get("error.type"),
-                attributes,
-            )
+        return SpanRow(
+            trace.format_span_id(span.context.span_id),
+            self._game_id,
+            trace.format_span_id(span.parent.span_id) if span.parent else None,
+            span.name,
+            span.start_time or 0,
+            span.end_time,
+            attributes.get("error.type"),
+            attributes,
         )
 
 

@@ -67,7 +67,8 @@ class Match:
                 self.spans.release({}, self.game.texts("prompt.accepted"))
             assert self._table.ending
             span.set_attribute("wolfagents.winner", self._table.ending.winner)
-            self._store.update_game(self.id, winner=self._table.ending.winner)
+        # Last, so that a reader who sees a winner has every span.
+        self._store.update_game(self.id, winner=self._table.ending.winner)
 
     async def _play(
         self, answers: dict[Seat, Decision], steps: list[int], pace: Pace | None
@@ -120,7 +121,8 @@ class Match:
                 decision = await self.players[seat].decide(table.view(seat), ask, chance)
             decision.span_id = span_id(span)
             span.set_attributes(own(source=decision.source, confidence=decision.confidence))
-            self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
+        self._trace.save()
+        self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
     async def _publish(self, steps: list[int]) -> list[Event]:

@@ -1,10 +1,10 @@
 """The span of one model call, in OpenTelemetry's GenAI conventions."""
 
-import json
 from types import TracebackType
 from typing import Any, Self
 
 from opentelemetry.trace import SpanKind, StatusCode, Tracer
+from pydantic_core import to_json
 
 from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situation
 from wolfagents.models.refusals import Adapted
@@ -83,4 +83,4 @@ def _in_parts(message: Json) -> Json:
 
 
 def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return to_json(value).decode()

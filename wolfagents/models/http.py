@@ -2,10 +2,15 @@
 
 import email.utils
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
-import httpx
+import aiohttp
+from pydantic_core import to_json
 
 from wolfagents.models import responses_api
 from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situation
@@ -13,27 +18,36 @@ from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situatio
 
 @dataclass(eq=False, kw_only=True)
 class Endpoint(Backend):
-    client: httpx.AsyncClient
+    session: Callable[[], aiohttp.ClientSession]
     base_url: str
     key_name: str
     key: str | None = field(repr=False)
 
     async def send(self, request: Json, situation: Situation) -> Reply:
         responses = self.api == "responses"
+        body = to_json(responses_api.request(request) if responses else request)
         try:
-            response = await self.client.post(
+            async with self.session().post(
                 f"{self.base_url}/{'responses' if responses else 'chat/completions'}",
-                json=responses_api.request(request) if responses else request,
+                data=aiohttp.BytesPayload(body, content_type="application/json"),
                 headers={"Authorization": f"Bearer {self.key}"} if self.key else None,
-            )
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                proxy=self.proxy,
+                allow_redirects=False,
+            ) as response:
+                text = self._redact(await response.text("utf-8", errors="replace"))
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise CallFailed("unreachable", self._redact(str(error))) from None
-        except httpx.RequestError as error:
+        except aiohttp.ClientError as error:
             raise CallFailed("connection", self._redact(str(error))) from None
-        body = self._redact(response.text)
-        if responses and response.is_success:
-            body = responses_api.reply(body)
-        return Reply(response.status_code, body, _seconds(response.headers.get("Retry-After", "")))
+        if responses and response.status == 200:
+            text = responses_api.reply(text)
+        return Reply(response.status, text, _seconds(response.headers.get("Retry-After", "")))
+
+    @cached_property
+    def proxy(self) -> str | None:
+        """Looked up once. aiohttp's `trust_env` would do it on a thread for every call."""
+        url = urlsplit(self.base_url)
+        return None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
 
     def advice(self, problem: str) -> str:
         return {

@@ -2,12 +2,13 @@
 
 import asyncio
 import os
+import ssl
 from collections.abc import Mapping
 from contextlib import AbstractAsyncContextManager, nullcontext
-from functools import cache, cached_property
 from typing import Any, Self
 
-import httpx
+import aiohttp
+import truststore
 from dotenv import dotenv_values
 
 from wolfagents.errors import ConfigError
@@ -15,8 +16,6 @@ from wolfagents.models.backend import Backend
 from wolfagents.models.http import Endpoint
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.models.providers import PROVIDERS, split_model
-
-_tls = cache(httpx.create_ssl_context)  # loading the certificates costs more than a game's rules
 
 
 def api_key(provider: str) -> str | None:
@@ -40,27 +39,29 @@ class Pool:
         self._providers = providers or {}
         self._backends: dict[tuple[str, str | None], Backend] = {}
         self._slots: dict[str, AbstractAsyncContextManager[Any]] = {}
+        self._session: aiohttp.ClientSession | None = None
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        if "_client" in vars(self):
-            await self._client.aclose()
+        if self._session:
+            await self._session.close()
 
     def backend(self, model: str, base_url: str | None) -> Backend:
         if (model, base_url) not in self._backends:
             self._backends[model, base_url] = self._connect(model, base_url)
         return self._backends[model, base_url]
 
-    @cached_property
-    def _client(self) -> httpx.AsyncClient:
+    def _open_session(self) -> aiohttp.ClientSession:
         # Calls are timed by the turn, and limited by the provider's slots.
-        return httpx.AsyncClient(
-            verify=_tls(),
-            timeout=httpx.Timeout(None, connect=10),
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=None),
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+            ),
+            timeout=aiohttp.ClientTimeout(total=None, connect=10),
         )
+        return self._session
 
     def _connect(self, model: str, base_url: str | None) -> Backend:
         name, own_name = split_model(model, base_url)
@@ -76,6 +77,6 @@ class Pool:
             slots=self._slots.setdefault(url, asyncio.Semaphore(limit) if limit else nullcontext()),
             key=api_key(name),
             key_name=provider.key_name,
-            client=self._client,
+            session=self._open_session,
             base_url=url,
         )

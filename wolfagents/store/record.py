@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import ALL, Event
@@ -164,15 +165,9 @@ class Store:
             for row in self.query(sql, game_id, first_step)
         ]
 
-    def put_span(self, span: SpanRow) -> None:
-        light = {name: value for name, value in span.attributes.items() if name not in CONTENT}
-        heavy = {name: span.attributes[name] for name in CONTENT if name in span.attributes}
-        content = zlib.compress(_dump(heavy).encode(), 1) if heavy else None
-        head = (span.id, span.game_id, span.parent_id, span.name, span.start_ns, span.end_ns)
-        self.write(
-            "INSERT OR REPLACE INTO spans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            [(*head, span.error, _dump(light), content)],
-        )
+    def put_spans(self, spans: Iterable[SpanRow]) -> None:
+        sql = "INSERT OR REPLACE INTO spans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        self.write(sql, [_span_values(span) for span in spans])
 
     def spans(self, game_id: str, after: int = 0, *, content: bool = False) -> list[SpanRow]:
         """The spans that have started or ended since the revision `after`."""
@@ -186,7 +181,7 @@ class Store:
 
 
 def _dump(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return to_json(value).decode()
 
 
 def _game(row: sqlite3.Row) -> GameRow:
@@ -199,6 +194,14 @@ def _event(row: sqlite3.Row) -> EventRow:
     audience = json.loads(row["audience"])
     event = Event(row["type"], ALL if audience == ALL else tuple(audience), json.loads(row["data"]))
     return EventRow(row["seq"], row["step"], event, row["text"])
+
+
+def _span_values(span: SpanRow) -> tuple[Any, ...]:
+    light = {name: value for name, value in span.attributes.items() if name not in CONTENT}
+    heavy = {name: span.attributes[name] for name in CONTENT if name in span.attributes}
+    content = zlib.compress(to_json(heavy), 1) if heavy else None
+    head = (span.id, span.game_id, span.parent_id, span.name, span.start_ns, span.end_ns)
+    return *head, span.error, _dump(light), content
 
 
 def _span(row: sqlite3.Row) -> SpanRow:

@@ -1,5 +1,6 @@
 """What the measures run on: the endpoint, a record of their own, and how much to play."""
 
+import json
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -7,8 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
-
-import httpx
+from urllib.request import urlopen
 
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.lineup import pool_for
@@ -50,7 +50,8 @@ class Rig:
 
     def drain(self) -> list[Call]:
         """The calls that the endpoint has answered since the last drain, in order of arrival."""
-        return [Call(**call) for call in httpx.post(f"{self.origin}/drain", timeout=60).json()]
+        with urlopen(f"{self.origin}/drain", data=b"", timeout=60) as reply:
+            return [Call(**call) for call in json.load(reply)]
 
     async def play(self, delay: float, seed: int) -> Summary:
         """One game as `wolfagents play` plays it: guarded, traced and stored."""

@@ -6,7 +6,7 @@ from itertools import count
 from random import Random
 from typing import Any
 
-import httpx
+import aiohttp
 
 from wolfagents.engine.asks import Ask
 from wolfagents.engine.decisions import Decision
@@ -24,7 +24,7 @@ from wolfagents.settings import Config, Route
 from wolfagents_evals.probe import Probe
 
 TURNS = 4
-_PS_TIMEOUT = 3  # seconds
+_PS_TIMEOUT = aiohttp.ClientTimeout(total=3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,8 +75,11 @@ async def _context_length(backend: Backend) -> int | None:
         return None
     url = f"{backend.base_url.removesuffix('/v1')}/api/ps"
     names = {backend.model.lower(), f"{backend.model.lower()}:latest"}
-    with suppress(httpx.HTTPError, ValueError, LookupError, TypeError, AttributeError):
-        for model in (await backend.client.get(url, timeout=_PS_TIMEOUT)).json()["models"]:
+    unreadable = ValueError, LookupError, TypeError, AttributeError
+    with suppress(aiohttp.ClientError, TimeoutError, *unreadable):
+        async with backend.session().get(url, timeout=_PS_TIMEOUT, proxy=backend.proxy) as reply:
+            loaded = await reply.json(content_type=None)
+        for model in loaded["models"]:
             if model["name"].lower() in names:
                 return int(model["context_length"])
     return None
