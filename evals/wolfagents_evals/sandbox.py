@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from unittest.mock import patch
 
-from wolfagents.models.backend import Backend, Json, Reply, Situation
+from wolfagents.models.backend import Backend, Json, Reply, Situation, Wrapper
 from wolfagents.store.record import Store
 
 T = TypeVar("T")
@@ -55,17 +55,17 @@ class _VirtualLoop(asyncio.SelectorEventLoop):
         return self._skipper.now
 
 
-class Tap(Backend):
+class Tap(Wrapper):
     """Shows `see` each request with its reply, or with None if the call gave none."""
 
     def __init__(self, inner: Backend, see: Callable[[Json, Reply | None, Situation], None]):
-        vars(self).update(vars(inner))
-        self._tapped, self._see = inner, see
+        super().__init__(inner)
+        self._see = see
 
     async def send(self, request: Json, situation: Situation) -> Reply:
         reply = None
         try:
-            reply = await self._tapped.send(request, situation)
+            reply = await super().send(request, situation)
             return reply
         finally:
             self._see(request, reply, situation)

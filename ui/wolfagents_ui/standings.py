@@ -18,14 +18,14 @@ from wolfagents_ui.terminal import console, model_label
 _ACROSS = 3  # entrants side by side, which fits 80 columns
 
 
-def _texts(game: str, lang: Lang) -> Texts:
+def standings_texts(game: str, lang: Lang) -> Texts:
     return load_texts(lang, *GAMES[game].text_files(), TEXTS, Path(__file__))
 
 
 @contextmanager
 def progress(tournament_id: str, plan: Plan, played: int) -> Iterator[Callable[[], None]]:
     """Say how to resume, and show a bar. Yields what to call after each game."""
-    texts, stderr = _texts(plan.config.game, plan.config.lang), console(stderr=True)
+    texts, stderr = standings_texts(plan.config.game, plan.config.lang), console(stderr=True)
     stderr.print(texts("standings.begun", id=tournament_id), style="dim", soft_wrap=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=stderr, refresh_per_second=2, redirect_stdout=False) as bar:
@@ -33,24 +33,40 @@ def progress(tournament_id: str, plan: Plan, played: int) -> Iterator[Callable[[
         yield lambda: bar.advance(task)
 
 
+def rows(texts: Texts, report: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Each figure's label, and its cell for each entrant."""
+    names = [key.rpartition(".")[2] for key in texts.entries if key.startswith("standings.rows.")]
+    return {
+        name: {
+            "label": texts(f"standings.rows.{name}", side=report["hidden_side"]),
+            "cells": [texts(f"standings.cells.{name}", **one) or "-" for one in report["entrants"]],
+        }
+        for name in names
+    }
+
+
+def verdicts(texts: Texts, report: dict[str, Any]) -> list[str]:
+    return [texts("standings.comparison", **pair) for pair in report["comparisons"]]
+
+
+def notes(texts: Texts, report: dict[str, Any]) -> list[str]:
+    sweeps = [texts("standings.sweep", **one) for one in report["entrants"] if one["rating"]]
+    return [*filter(None, sweeps), *texts("standings.notes", **report).splitlines()]
+
+
 def print_standings(report: dict[str, Any]) -> None:
-    texts, out, entrants = _texts(report["game"], report["lang"]), console(), report["entrants"]
+    texts, out = standings_texts(report["game"], report["lang"]), console()
     out.print(texts("standings.heading", **report), style="bold", soft_wrap=True)
-    for start in range(0, len(entrants), _ACROSS):
-        out.print(_table(texts, report, entrants[start : start + _ACROSS]))
-    notes = [texts("standings.comparison", **pair) for pair in report["comparisons"]]
-    notes += [texts("standings.sweep", **entrant) for entrant in entrants if entrant["rating"]]
-    notes.append(texts("standings.notes", **report))
-    for note in filter(None, notes):
-        out.print(note, soft_wrap=True)
+    for start in range(0, len(report["entrants"]), _ACROSS):
+        out.print(_table(texts, report | {"entrants": report["entrants"][start : start + _ACROSS]}))
+    for line in (*verdicts(texts, report), *notes(texts, report)):
+        out.print(line, soft_wrap=True)
 
 
-def _table(texts: Texts, report: dict[str, Any], entrants: list[dict[str, Any]]) -> Table:
+def _table(texts: Texts, report: dict[str, Any]) -> Table:
+    entrants = report["entrants"]
     titles = [model_label(texts, e["model"]) + e["name"].removeprefix(e["model"]) for e in entrants]
     table = Table("", *(Column(title, overflow="fold") for title in titles), box=box.SIMPLE_HEAD)
-    for key in texts.entries:
-        if key.startswith("standings.rows."):
-            cell = key.replace(".rows.", ".cells.")
-            cells = (texts(cell, **entrant) or "-" for entrant in entrants)
-            table.add_row(texts(key, side=report["hidden_side"]), *cells)
+    for row in rows(texts, report).values():
+        table.add_row(row["label"], *row["cells"])
     return table

@@ -4,7 +4,7 @@ import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from random import Random
 from typing import Any
 
@@ -86,3 +86,18 @@ class Backend(ABC):
     def advice(self, problem: str) -> str:
         """What to change about a `problem` that `refusals.py` has named."""
         return "check the model's settings"
+
+
+class Wrapper(Backend):
+    """Stands in front of another backend, with its name, limits and health."""
+
+    def __init__(self, inner: Backend) -> None:
+        super().__init__(**{item.name: getattr(inner, item.name) for item in fields(Backend)})
+        self._inner = inner
+
+    async def send(self, request: Json, situation: Situation) -> Reply:
+        self._inner.api = self.api  # a refusal may have switched it
+        return await self._inner.send(request, situation)
+
+    def advice(self, problem: str) -> str:
+        return self._inner.advice(problem)

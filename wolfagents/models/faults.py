@@ -9,7 +9,15 @@ from collections.abc import Callable, Iterator
 from random import Random
 
 from wolfagents.engine.asks import seat_order
-from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situation, tool_calls
+from wolfagents.models.backend import (
+    Backend,
+    CallFailed,
+    Json,
+    Reply,
+    Situation,
+    Wrapper,
+    tool_calls,
+)
 from wolfagents.models.replies import read
 
 _BROKEN = {
@@ -20,22 +28,18 @@ _BROKEN = {
 }
 
 
-class Faulty(Backend):
+class Faulty(Wrapper):
     def __init__(self, inner: Backend, rate: float, seed: int, hang: float = 0.2) -> None:
         """A hung call ends after `hang` seconds, so that nobody need sit out a real timeout."""
-        vars(self).update(vars(inner))
-        self._inner, self._rate, self._seed, self._hang = inner, rate, seed, hang
-
-    def advice(self, problem: str) -> str:
-        return self._inner.advice(problem)
+        super().__init__(inner)
+        self._rate, self._seed, self._hang = rate, seed, hang
 
     async def send(self, request: Json, situation: Situation) -> Reply:
         rng, situation.injected = situation.rng, None
         faulty = rng.random() < self._rate
         if faulty and rng.random() < 0.25:
             return await self._fail(situation)
-        self._inner.api = self.api
-        reply = await self._inner.send(request, situation)
+        reply = await super().send(request, situation)
         answer = read(reply.body, set()) if reply.status == 200 else None
         due = [c for c in answer.calls if c.name in situation.ask.tools] if answer else []
         if not due or not (args := _arguments(due[0].arguments)):

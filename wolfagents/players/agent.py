@@ -82,7 +82,8 @@ class AgentPlayer:
     async def _converse(self, turn: Turn, model: ChatModel) -> None:
         """One run of the SDK, in which rejected calls are answered and tried again."""
         self._agent = self._agent or sdk.build_agent(self._game, turn.view)
-        config = sdk.run_config(model, self._settings(turn))
+        self._agent.model_settings = self._settings(turn)
+        config = sdk.run_config(model)
         asked = self._transcript.prompt(turn.view, turn.ask, turn.last_objection)
         items: list[TResponseInputItem] = [{"role": "user", "content": asked}]
         while True:

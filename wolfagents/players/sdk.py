@@ -1,13 +1,13 @@
 """How a turn plugs into the Agents SDK: its tools, its guardrail and the end of a run."""
 
 from copy import copy
+from functools import lru_cache
 from typing import Any
 
 from agents import (
     Agent,
     FunctionTool,
     FunctionToolResult,
-    ModelSettings,
     RunConfig,
     RunContextWrapper,
     RunHooks,
@@ -22,9 +22,11 @@ from agents.tool_context import ToolContext
 
 from wolfagents.engine.events import HOST, View
 from wolfagents.engine.game import Game
+from wolfagents.engine.texts import Texts
 from wolfagents.models.chat import ChatModel
 from wolfagents.players.schemas import schema
 from wolfagents.players.turn import Turn
+from wolfagents_tools.base import Tool
 
 # Copied for each run, because building one takes milliseconds of type inspection.
 _RUN_CONFIG = RunConfig(
@@ -37,25 +39,30 @@ _RUN_CONFIG = RunConfig(
 def build_agent(game: Game[Any], view: View) -> Agent[Turn]:
     """A seat's agent. Its instructions and tools stay the same for the whole game."""
     texts = game.texts
-    vocabulary = {"seat": [seat for seat in view.cards if seat != HOST], **game.vocabulary()}
+    names = {"seat": [seat for seat in view.cards if seat != HOST], **game.vocabulary()}
+    vocabulary = tuple((kind, tuple(values)) for kind, values in names.items())
     return Agent[Turn](
         name=view.seat,
         instructions=texts(
             "prompt.instructions", seat=view.seat, role=view.role, options=game.options
         ),
-        tools=[
-            FunctionTool(
-                name=tool.name,
-                description=texts(f"tools.{tool.name}.about"),
-                params_json_schema=schema(tool, texts, vocabulary),
-                on_invoke_tool=_perform,
-                tool_input_guardrails=[_guardrail],
-                strict_json_schema=False,  # most providers lack it; the guardrail validates
-            )
-            for tool in game.persona(view.role).tools
-        ],
+        tools=[_function(tool, texts, vocabulary) for tool in game.persona(view.role).tools],
         tool_use_behavior=_after_tools,
         reset_tool_choice=False,
+    )
+
+
+@lru_cache(maxsize=256)  # it holds no state, so seats and games share it
+def _function(
+    tool: type[Tool], texts: Texts, vocabulary: tuple[tuple[str, tuple[str, ...]], ...]
+) -> FunctionTool:
+    return FunctionTool(
+        name=tool.name,
+        description=texts(f"tools.{tool.name}.about"),
+        params_json_schema=schema(tool, texts, dict(vocabulary)),
+        on_invoke_tool=_perform,
+        tool_input_guardrails=[_guardrail],
+        strict_json_schema=False,  # most providers lack it; the guardrail validates
     )
 
 
@@ -64,13 +71,13 @@ class Hooks(RunHooks[Turn]):
         context.context.begin_reply()
 
 
-def run_config(model: ChatModel, settings: ModelSettings) -> RunConfig:
+def run_config(model: ChatModel) -> RunConfig:
     def unknown_tool(error: ToolErrorFormatterArgs[Turn]) -> str:
         call = next(call for call in model.answers[-1].calls if call.id == error.call_id)
         return error.run_context.context.unknown_tool(call.name, call.id, call.arguments)
 
     config = copy(_RUN_CONFIG)
-    config.model, config.model_settings, config.tool_error_formatter = model, settings, unknown_tool
+    config.model, config.tool_error_formatter = model, unknown_tool
     return config
 
 

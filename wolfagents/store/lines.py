@@ -1,5 +1,6 @@
 """The record as JSON Lines: what `--json` prints, and the export."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
@@ -21,7 +22,11 @@ def summary_line(summary: Summary) -> dict[str, Any]:
     return {"type": "summary", **asdict(summary)}
 
 
-def export_lines(store: Store, game_id: str) -> Iterator[dict[str, Any]]:
+def export_text(store: Store, game_id: str) -> str:
+    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in _export(store, game_id))
+
+
+def _export(store: Store, game_id: str) -> Iterator[dict[str, Any]]:
     """A whole game: a header, then its events, decisions and spans, then the summary."""
     game = store.game(game_id)
     header = asdict(game) | {"setup": game.setup.model_dump(mode="json")}

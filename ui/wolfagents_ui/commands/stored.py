@@ -1,6 +1,5 @@
 """`list`, `show` and `export`."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +9,7 @@ from rich.table import Column, Table
 
 from wolfagents.engine.texts import load_texts
 from wolfagents.errors import ConfigError, RecordError
-from wolfagents.store.lines import export_lines
+from wolfagents.store.lines import export_text
 from wolfagents.store.record import Store
 from wolfagents_ui import TEXTS, flags
 from wolfagents_ui.terminal import Printer, console, model_label, print_json
@@ -68,8 +67,7 @@ def export(
         if game.secret:
             raise RecordError("A game with people in it can't be exported until it has ended.")
         if output.suffix.lower() == ".jsonl":
-            lines = export_lines(store, game.id)
-            text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
+            text = export_text(store, game.id)
         elif output.suffix.lower() in (".html", ".htm"):
             from wolfagents_ui.dashboard.export import html_replay
 

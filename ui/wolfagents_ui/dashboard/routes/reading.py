@@ -1,12 +1,11 @@
 """Reading the record: games, their spans, and exports."""
 
-import json
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
 from wolfagents.engine.texts import LANGS
-from wolfagents.store.lines import export_lines
+from wolfagents.store.lines import export_text
 from wolfagents_ui.dashboard import Json, Refusal, feed, overview, page_texts, traces
 from wolfagents_ui.dashboard.export import html_replay
 from wolfagents_ui.dashboard.gate import language
@@ -75,8 +74,7 @@ def export_html(site: Here, game: Revealed) -> Response:
 
 @router.get("/games/{game_id}/export.jsonl", dependencies=[Depends(owner_only)])
 def export_jsonl(site: Here, game: Revealed) -> Response:
-    lines = (json.dumps(line, ensure_ascii=False) for line in export_lines(site.store, game.id))
-    return _download("\n".join(lines) + "\n", f"{game.id}.jsonl")
+    return _download(export_text(site.store, game.id), f"{game.id}.jsonl")
 
 
 def _download(text: str, name: str) -> Response:
