@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from collections import Counter, defaultdict
 
 import pytest
@@ -95,6 +96,40 @@ def test_prompts_only_grow_and_rejected_drafts_are_gone(llm):
         transcripts = [r["messages"][1]["content"].split("\n\n")[0] for r in firsts]
         assert all(map(str.startswith, transcripts[1:], transcripts))
         assert "A DRAFT" not in str(firsts)
+
+
+def test_only_a_seat_that_has_erred_is_shown_the_form_of_a_call(llm):
+    def seer_errs_once(request):
+        first = due(request)[0] == "check_identity" and len(by_seat(llm.requests)["P5"]) == 1
+        return reply(content="I check P1.") if first else valid(request)
+
+    llm.answer = seer_errs_once
+    wolfagents.play(seed=3, model="m", base_url=llm.url)
+    shown = {
+        seat: ["in this form" in request["messages"][-1]["content"] for request in requests]
+        for seat, requests in by_seat(llm.requests).items()
+    }
+    first, *later = shown.pop("P5")
+    assert (first, set(later)) == (False, {True})
+    assert len(later) > 1
+    assert not any(map(any, shown.values()))
+
+
+def test_a_call_is_in_the_record_with_its_parents_while_it_waits(llm, record):
+    seen = []
+
+    def look(request):
+        for _ in range(3000):
+            waiting = [s for s in record.spans(record.games()[0].id) if s.end_ns is None]
+            if any(span.name == "chat m" for span in waiting):
+                break
+            time.sleep(0.01)
+        seen.extend(span.name.split()[0] for span in waiting)
+        return valid(request)
+
+    llm.script = [look]
+    wolfagents.play(seed=3, model="m", base_url=llm.url)
+    assert set(seen) >= {"game", "phase", "invoke_agent", "chat"}
 
 
 def test_what_a_seat_cannot_know_leaves_its_requests_identical(llm):

@@ -1,6 +1,7 @@
 """A model behind an OpenAI-compatible HTTP endpoint."""
 
 import email.utils
+import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,8 @@ from pydantic_core import to_json
 
 from wolfagents.models import responses_api
 from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situation
+
+_LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
 
 
 @dataclass(eq=False, kw_only=True)
@@ -36,9 +39,9 @@ class Endpoint(Backend):
             ) as response:
                 text = self._redact(await response.text("utf-8", errors="replace"))
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
-            raise CallFailed("unreachable", self._redact(str(error))) from None
+            raise CallFailed("unreachable", self._describe(error)) from None
         except aiohttp.ClientError as error:
-            raise CallFailed("connection", self._redact(str(error))) from None
+            raise CallFailed("connection", self._describe(error)) from None
         if responses and response.status == 200:
             text = responses_api.reply(text)
         return Reply(response.status, text, _seconds(response.headers.get("Retry-After", "")))
@@ -47,7 +50,8 @@ class Endpoint(Backend):
     def proxy(self) -> str | None:
         """Looked up once. aiohttp's `trust_env` would do it on a thread for every call."""
         url = urlsplit(self.base_url)
-        return None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+        proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
 
     def advice(self, problem: str) -> str:
         return {
@@ -59,6 +63,9 @@ class Endpoint(Backend):
             "unreachable": f"start the server at {self.base_url}, or correct --base-url",
             "timed_out": f"check the server at {self.base_url}, or raise --timeout",
         }.get(problem, f"check the server at {self.base_url}")
+
+    def _describe(self, error: aiohttp.ClientError) -> str:
+        return self._redact(_LOGIN.sub("//", str(error)))
 
     def _redact(self, text: str) -> str:
         # Servers echo keys in errors. Placeholder keys such as "x" would garble every reply.
