@@ -6,7 +6,7 @@ from functools import lru_cache
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+(?:['’][a-z]+)?")
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def words(text: str) -> tuple[str, ...]:
     """The words of a text, in lower case. Each Chinese character counts as one."""
     return tuple(_WORD.findall(text.lower()))
@@ -18,6 +18,6 @@ def likeness(first: str, second: str) -> float:
     return 2 * len(a & b) / (len(a) + len(b))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(zip(("", *words(text)), (*words(text), ""), strict=True))

@@ -39,7 +39,7 @@ def listen(view: View, texts: Texts, roles: tuple[str, ...]) -> Talk:
     return talk
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1024)
 def _read(
     text: str, texts: Texts, roles: tuple[str, ...]
 ) -> tuple[str | None, dict[Seat, bool], list[Seat]]:
