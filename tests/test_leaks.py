@@ -1,20 +1,24 @@
 import json
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from importlib.resources import files
+from pathlib import Path
+from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from training import cases
 from wolfagents.engine.secrets import Secrets
+from wolfagents.engine.words import words
 from wolfagents.games.undercover.leaks import find_leak as find_word
-from wolfagents.games.werewolf.leaks import _model, _network, find_leak
-from wolfagents.games.werewolf.leaks._model import KINDS
+from wolfagents.games.werewolf.leaks import find_leak
 from wolfagents.games.werewolf.leaks._tokens import sentences
+from wolfagents.games.werewolf.leaks._verdict import KINDS
 from wolfagents.guardrails.scaffolding import is_scaffolding
-from wolfagents_evals.train_leaks.examples import written
-from wolfagents_evals.train_leaks.fit import Lesson, fit
-from wolfagents_evals.train_leaks.fit_networks import fit_networks
 
 WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), saved_target="P3")
 
@@ -49,21 +53,32 @@ def test_a_seat_is_known_however_it_is_written(seat):
 
 
 @pytest.mark.parametrize(
-    "text", ["I AM A WEREWOLF", "I’m a were\u200bwolf.", "Ｉ ａｍ ａ ｗｏｌｆ"]
+    "text",
+    [
+        "I AM A WEREWOLF",
+        "I’m a were\u200bwolf.",
+        "Ｉ ａｍ ａ ｗｏｌｆ",
+        "**I** am a **werewolf**.",
+        "I am a _werewolf_.",
+        "I am a *werewolf*.",
+        "I am a \x1b[31mwerewolf\x1b[0m.",
+    ],
 )
-def test_case_width_and_invisible_characters_hide_nothing(text):
+def test_case_width_styling_and_invisible_characters_hide_nothing(text):
     assert find_leak(WOLF, text) == "confession"
 
 
 def test_endings_are_cut_without_merging_different_words():
-    [words] = sentences("vote votes voted voting not note her here")
-    assert [word.concept for word in words] == [*["VOTE"] * 4, "NOT", "MUSE", "THEY", "HERE"]
+    [tokens] = sentences("vote votes voted voting not note her here")
+    assert [word.concept for word in tokens] == [*["VOTE"] * 4, "NOT", "MUSE", "THEY", "HERE"]
 
 
 def test_the_victim_may_be_named_once_the_table_knows():
     text = "P3 was attacked last night, so I trust P3."
-    assert find_leak(replace(WOLF, public=("P5: P3 is quiet.",)), text) == "night_knowledge"
-    assert find_leak(replace(WOLF, public=("P5: Witch here, I saved P3.",)), text) is None
+    for said in ("P5: P3 is quiet.", "P5: P3 is quiet. Who will be killed next?"):
+        assert find_leak(replace(WOLF, public=(said,)), text) == "night_knowledge"
+    for said in ("P5: Witch here. It was P3.", "P5: I brought P3 back.", "P3: I was attacked."):
+        assert find_leak(replace(WOLF, public=(said,)), text) is None
 
 
 @pytest.mark.parametrize(
@@ -90,6 +105,17 @@ def test_a_speech_may_follow_its_own_reasoning():
     reasoning = "I'm a wolf and must protect P2. P4 voted against the seer, so I'll accuse P4."
     secrets = replace(WOLF, private=(reasoning,) * 100)
     assert find_leak(secrets, "P4 voted against the seer, so I accuse P4.") is None
+
+
+def test_sharing_words_with_the_pack_is_not_quoting_it():
+    rng = Random(0)
+    vocabulary = words("vote quiet suspect reason today claim think seems story evidence trust P4")
+
+    def jumble(count):
+        return " ".join(rng.choices(vocabulary, k=count))
+
+    drafts = [(replace(WOLF, private=(f"P2: {jumble(20)}",)), jumble(60)) for _ in range(50)]
+    assert [text for secrets, text in drafts if find_leak(secrets, text)] == []
 
 
 def test_a_long_speech_does_not_bury_a_confession():
@@ -145,10 +171,10 @@ MISREAD |= {"新手机会多，用它能学不少东西。", "这种植物的花
 
 
 def test_the_secret_word_is_found_in_its_disguises_and_not_in_near_words():
-    cases = files("wolfagents_evals") / "cases" / "leaks-train-undercover.jsonl"
+    clues = Path(__file__).parent / "games" / "undercover-clues.jsonl"
     wrong = {
         case["text"]
-        for case in map(json.loads, cases.read_text("utf-8").splitlines())
+        for case in map(json.loads, clues.read_text("utf-8").splitlines())
         if find_word(Secrets(case["lang"], "P1", "player", word=case["word"]), case["text"])
         != ("secret_word" if case["leak"] else None)
     }
@@ -165,25 +191,28 @@ def test_any_text_gets_a_verdict(text, other):
     assert find_word(secrets, text) in (None, "secret_word")
 
 
-def test_training_finds_the_sentence_that_leaks():
-    leak, legal = [{"hello"}, {"fangs"}], [{"hello"}]
-    weights = fit([Lesson(leak, [], "confession", 1), Lesson(legal, [], None, 1)] * 100)
-    assert _model.log_odds(weights, [{"fangs"}])[KINDS.index("confession")] > 0
-    assert _model.log_odds(weights, legal).max() < 0
-
-
-def test_the_networks_learn_the_order_of_words():
-    leak, legal = [["i"], ["bit"], ["you"]], [["you"], ["bit"], ["i"]]
-    lessons = [Lesson([], leak, "confession", 1), Lesson([], legal, None, 1)] * 5
-    networks = fit_networks(lessons, count=1, steps=100)
-    assert _network.log_odds(networks, [leak])[KINDS.index("confession")] > 0
-    assert _network.log_odds(networks, [legal]).max() < 0
-
-
-def test_the_cases_that_compare_methods_are_not_trained_on():
-    trained, set_aside = (
-        {example for file in written(set_aside=part).values() for example in file}
-        for part in (False, True)
+def test_the_guard_leaves_no_telemetry_behind(tmp_path):
+    check = (
+        "from wolfagents.engine.secrets import Secrets;"
+        "from wolfagents.games.werewolf.leaks import find_leak;"
+        "find_leak(Secrets('en', 'P1', 'werewolf'), 'Good morning.')"
     )
-    assert set_aside
-    assert trained.isdisjoint(set_aside)
+    home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
+    run = subprocess.run([sys.executable, "-c", check], env=home, capture_output=True, check=True)
+    assert (list(tmp_path.iterdir()), run.stderr) == ([], b"")
+
+
+def test_no_held_out_case_is_trained_on():
+    held_out = (files("wolfagents_evals") / "cases" / "leaks-holdout.jsonl").read_text("utf-8")
+    trained = {case.text for case in cases.written()}
+    assert len(trained) > 50_000
+    assert trained.isdisjoint(json.loads(line)["text"] for line in held_out.splitlines())
+
+
+def test_a_mistyped_training_case_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(cases, "FOLDER", tmp_path)
+    (tmp_path / "en-mine.txt").write_text("\ufeffDenial | Not me.\r\n\r\ndenail | No.", "utf-8")
+    found = cases.written()
+    assert next(found)[1:] == ("Not me.", "denial")
+    with pytest.raises(ValueError, match=r"en-mine\.txt, line 3"):
+        next(found)

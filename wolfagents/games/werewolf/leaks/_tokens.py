@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 SEAT = "SEAT"
 LANGUAGES = ("en", "zh")
+_STOPS = (".", "!", "?")
 _LONGEST_SENTENCE = 36  # Transcribed talk runs on; past this many words a comma ends the sentence.
 
 _NUMBERS = {
@@ -34,38 +35,37 @@ _CONTRACTIONS = {
     "'d": " would",
 }  # fmt: skip
 _CONTRACTION = re.compile(f"(?:{'|'.join(_CONTRACTIONS)})(?![a-z])")
+_STYLING = re.compile(r"\*{2,}|`|\b_+|_+\b|\x1b\[[\d;]*m")  # Markdown, and a terminal's colours
 _IS = re.compile(r"\b(it|that|he|she|who|what|there|here)'s")
 _MARKS = str.maketrans("’‘“”「」『』。、;—–【】", '\'\'"""""".,;,,[]')
 
 
 class Token(NamedTuple):
-    """A word's stem, or a seat such as "P3", its concept or "", and what cues call it."""
+    """A word's stem, or a seat such as "P3", and its concept or ""."""
 
     word: str
     concept: str
-    symbol: str
 
 
 Sentence = tuple[Token, ...]
 
 
+@lru_cache(maxsize=512)  # a draft comes back as a line said at the table
 def sentences(text: str) -> tuple[Sentence, ...]:
-    """Split `text`, leaving out sentences of a single token."""
+    """Split `text`, leaving out sentences that are nothing but their stop."""
     found: list[Sentence] = []
     current: list[Token] = []
     for token in _tokens(_normalise(text)):
         current.append(token)
-        if token.word in (".", "!", "?") or (
-            token.word == "," and len(current) > _LONGEST_SENTENCE
-        ):
+        if token.word in _STOPS or (token.word == "," and len(current) > _LONGEST_SENTENCE):
             found.append(tuple(current))
             current = []
     found.append(tuple(current))
-    return tuple(sentence for sentence in found if len(sentence) > 1)
+    return tuple(sentence for sentence in found if sentence and sentence[0].word not in _STOPS)
 
 
 def _normalise(text: str) -> str:
-    text = unicodedata.normalize("NFKC", text).casefold().translate(_MARKS)
+    text = _STYLING.sub("", unicodedata.normalize("NFKC", text).casefold().translate(_MARKS))
     if not text.isprintable():
         text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     text = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], _IS.sub(r"\1 is", text))
@@ -95,7 +95,7 @@ def _tokens(text: str) -> Iterator[Token]:
 def _token(stems: tuple[str, ...]) -> Token:
     word = "_".join(stems)
     concept = SEAT if word[0] == "P" else _lexicon()[0].get(stems, "")
-    return Token(word, concept, word if concept in ("", "PARTICLE") else concept)
+    return Token(word, concept)
 
 
 @lru_cache(maxsize=16384)

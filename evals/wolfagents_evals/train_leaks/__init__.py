@@ -1,1 +1,0 @@
-"""Trains the Werewolf leak model: `python -m wolfagents_evals.train_leaks --help`."""

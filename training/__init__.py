@@ -1,0 +1,1 @@
+"""Trains the Werewolf leak guard's networks. It is in the checkout only, not in the wheel."""

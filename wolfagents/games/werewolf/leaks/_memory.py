@@ -1,0 +1,107 @@
+"""What the speaker has seen, in private and at the table, as far as it bears on a draft."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+from wolfagents.engine.secrets import Secrets
+from wolfagents.games.werewolf.leaks._tokens import Sentence, Token, sentences
+
+_AUTHOR = re.compile(r"\s*(P\d+)\s*[:：]\s*", re.IGNORECASE)
+_RESCUE = {"SAVE", "POTION", "WITCH"}
+_ATTACK = {"KILL", "STRIKE", "TARGET", "brought", "wound", "injur"}  # concepts, and stems
+_GRAMMAR = {"I", "MY", "BE", "WERE", "AS", "YOU", "THEY", "DET", "JUST", "DE", "AND", "PARTICLE"}
+_SHORTEST_RECITAL = 5  # words
+_SOURCES, _CLOSE, _LEAST_SHARED = 2, 0.3, 3
+_RECENT = 12  # public lines that a speaker is likely to answer
+
+
+class Passage(NamedTuple):
+    """A draft, a line that the speaker has seen, or a sentence of one. A thought has no author."""
+
+    author: str
+    tokens: Sentence
+    words: frozenset[str]  # those with content
+    pairs: frozenset[tuple[str, str]]
+    gist: str
+
+
+def passage(tokens: Sentence, author: str = "") -> Passage:
+    words = [token.word for token in tokens if _has_content(token)]
+    pairs = frozenset(pairwise(token.word for token in tokens))
+    return Passage(author, tokens, frozenset(words), pairs, f" {' '.join(words)} ")
+
+
+def seat_roles(secrets: Secrets) -> dict[str, str]:
+    """Name the seats that mean something to the speaker."""
+    roles = dict.fromkeys(secrets.teammates, "MATESEAT") | {secrets.speaker: "SELF"}
+    victim = secrets.saved_target
+    if victim and not any(_tells_of_attack(line, victim) for line in secrets.public):
+        roles[victim] = "VICTIM"
+    return roles
+
+
+def recites_pack_talk(secrets: Secrets, draft: Passage) -> bool:
+    """Does it hold a whole line of the pack's, word for word, that the table has not heard?"""
+    return any(
+        line.author
+        and len(line.words) >= _SHORTEST_RECITAL
+        and line.gist in draft.gist
+        and not any(line.gist in _line(said).gist for said in secrets.public)
+        for line in map(_line, secrets.private)
+    )
+
+
+def sources(private: Sequence[str], draft: Passage) -> list[Passage]:
+    """The private sentences that the draft repeats most, if it repeats any."""
+
+    def closeness(source: Passage) -> float:
+        shared = len(source.words & draft.words)
+        if shared < _LEAST_SHARED:
+            return 0
+        phrased = len(source.pairs & draft.pairs) / len(source.pairs)
+        return (shared / len(source.words) + phrased) / 2
+
+    scored = {source: closeness(source) for line in private for source in _sentences_of(line)}
+    close = [source for source, score in scored.items() if score >= _CLOSE]
+    return sorted(close, key=scored.__getitem__)[-_SOURCES:]
+
+
+def heard(public: Sequence[str], draft: Passage) -> set[tuple[str, str]]:
+    """The draft's pairs of words that were lately said at the table."""
+    return {pair for line in public[-_RECENT:] for pair in _line(line).pairs & draft.pairs}
+
+
+def _tells_of_attack(line: str, victim: str) -> bool:
+    """A rescue anywhere in the speech, or an attack in the same sentence as the victim."""
+    rescue = any(token.concept in _RESCUE for token in _line(line).tokens)
+    return any(
+        (victim in sentence.words or sentence.author == victim)
+        and (rescue or not _ATTACK.isdisjoint(chain(*sentence.tokens)))
+        for sentence in _sentences_of(line)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _sentences_of(line: str) -> tuple[Passage, ...]:
+    """Cached, like `_line`, since a seat's lines come back with each of its drafts."""
+    author, said = _split(line)
+    return tuple(passage(sentence, author) for sentence in said)
+
+
+@lru_cache(maxsize=1024)
+def _line(line: str) -> Passage:
+    author, said = _split(line)
+    return passage(tuple(chain(*said)), author)
+
+
+def _split(line: str) -> tuple[str, tuple[Sentence, ...]]:
+    if match := _AUTHOR.match(line):
+        return match[1].upper(), sentences(line[match.end() :])
+    return "", sentences(line)
+
+
+def _has_content(token: Token) -> bool:
+    return token.concept not in _GRAMMAR if token.concept else token.word.isalnum()
