@@ -195,7 +195,8 @@ def test_the_guard_leaves_no_telemetry_behind(tmp_path):
     check = (
         "from wolfagents.engine.secrets import Secrets;"
         "from wolfagents.games.werewolf.leaks import find_leak;"
-        "find_leak(Secrets('en', 'P1', 'werewolf'), 'Good morning.')"
+        "find_leak(Secrets('en', 'P1', 'werewolf'), 'Good morning.');"
+        "import os; assert os.environ['ORT_DISABLE_TELEMETRY'] == '1'"
     )
     home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
     run = subprocess.run([sys.executable, "-c", check], env=home, capture_output=True, check=True)
@@ -203,7 +204,9 @@ def test_the_guard_leaves_no_telemetry_behind(tmp_path):
 
 
 def test_no_held_out_case_is_trained_on():
-    held_out = (files("wolfagents_evals") / "cases" / "leaks-holdout.jsonl").read_text("utf-8")
+    held_out = "".join(
+        f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").iterdir()
+    )
     trained = {case.text for case in cases.written()}
     assert len(trained) > 50_000
     assert trained.isdisjoint(json.loads(line)["text"] for line in held_out.splitlines())
