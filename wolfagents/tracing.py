@@ -19,6 +19,7 @@ from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, StatusCode,
 
 from wolfagents.engine.events import Event
 from wolfagents.errors import RecordError
+from wolfagents.models.chat_span import input_messages
 from wolfagents.players.spans import own
 from wolfagents.store.record import CONTENT, Store
 from wolfagents.store.rows import GameRow, SpanRow
@@ -162,13 +163,18 @@ class _Recorder(SpanProcessor):
 def _for_export(span: ReadableSpan) -> ReadableSpan:
     """The conventions make prompts and replies opt-in. Our own copies of them never leave."""
     wanted = os.environ.get("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", "").lower()
-    left_out = [n for n in CONTENT if wanted in ("", "false", "no_content") or "gen_ai" not in n]
+    attributes: dict[str, Any] = dict(span.attributes or {})
+    left_out = [n for n in CONTENT if n.startswith("wolfagents.")]
+    if wanted in ("", "false", "no_content"):
+        left_out = list(CONTENT)
+    elif request := attributes.get("wolfagents.request"):
+        attributes["gen_ai.input.messages"] = input_messages(request)
     return ReadableSpan(
         span.name,
         span.context,
         span.parent,
         span.resource,
-        {name: value for name, value in (span.attributes or {}).items() if name not in left_out},
+        {name: value for name, value in attributes.items() if name not in left_out},
         kind=span.kind,
         status=span.status,
         start_time=span.start_time,

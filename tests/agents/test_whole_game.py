@@ -202,5 +202,16 @@ def test_otlp_gets_every_span_and_prompts_only_on_request(record, monkeypatch, c
     assert {span.span_id.hex() for span in spans} == {s.id for s in record.spans(game.id)}
     assert {span.trace_id.hex() for span in spans} == {game.trace_id}
     keys = {attribute.key for span in spans for attribute in span.attributes}
-    assert ("gen_ai.input.messages" in keys) is content
-    assert "wolfagents.request" not in keys
+    assert ("gen_ai.output.messages" in keys) is content
+    assert not keys & {"wolfagents.request", "wolfagents.reply"}
+    prompts = {
+        span.span_id.hex(): json.loads(attribute.value.string_value)
+        for span in spans
+        for attribute in span.attributes
+        if attribute.key == "gen_ai.input.messages"
+    }
+    assert len(prompts) == (record.summary(game.id).model_calls if content else 0)
+    for span_id, (system, asked, *_) in prompts.items():
+        sent = json.loads(record.span(span_id).attributes["wolfagents.request"])["messages"]
+        assert system["role"] == "system"
+        assert asked == {"role": "user", "parts": [{"type": "text", "content": sent[1]["content"]}]}

@@ -121,8 +121,9 @@ class Match:
                 decision = await self.players[seat].decide(table.view(seat), ask, chance)
             decision.span_id = span_id(span)
             span.set_attributes(own(source=decision.source, confidence=decision.confidence))
-        self._trace.save()
-        self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
+        with self._store.transaction():
+            self._trace.save()
+            self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
     async def _publish(self, steps: list[int]) -> list[Event]:
@@ -149,7 +150,8 @@ class Match:
         return news
 
     def _flush(self, rows: list[EventRow]) -> None:
-        self._store.add_events(self.id, rows)
+        if rows:
+            self._store.add_events(self.id, rows)
         self._published += len(rows)
         for row in rows:
             self._on_event(row)

@@ -4,7 +4,7 @@ from types import TracebackType
 from typing import Any, Self
 
 from opentelemetry.trace import SpanKind, StatusCode, Tracer
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
 from wolfagents.models.backend import Backend, CallFailed, Json, Reply, Situation
 from wolfagents.models.refusals import Adapted
@@ -20,7 +20,6 @@ class ChatSpan:
         self, tracer: Tracer, backend: Backend, situation: Situation, request: Json, number: int
     ) -> None:
         self._situation = situation
-        self._messages: list[Json] = request["messages"]
         self._request = _dump(request)
         attributes: Json = {
             "gen_ai.operation.name": "chat",
@@ -60,7 +59,6 @@ class ChatSpan:
         self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None
     ) -> None:
         span = self._span
-        span.set_attribute("gen_ai.input.messages", _dump(list(map(_in_parts, self._messages))))
         if self._situation.injected:
             span.set_attribute("wolfagents.injected", self._situation.injected)
         if isinstance(error, Adapted):
@@ -70,6 +68,11 @@ class ChatSpan:
             span.set_attribute("error.type", cause)
             span.set_status(StatusCode.ERROR, str(error)[:300])
         span.end()
+
+
+def input_messages(request: str) -> str:
+    """A span's `wolfagents.request` as `gen_ai.input.messages`, which only an export needs."""
+    return _dump([_in_parts(message) for message in from_json(request)["messages"]])
 
 
 def _in_parts(message: Json) -> Json:

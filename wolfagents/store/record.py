@@ -22,12 +22,7 @@ from wolfagents.store.database import connect
 from wolfagents.store.rows import DecisionRow, EventRow, GameRow, Setup, SpanRow, Summary
 
 # Span attributes that hold whole prompts and replies. Lists of spans leave them out.
-CONTENT = (
-    "wolfagents.request",
-    "wolfagents.reply",
-    "gen_ai.input.messages",
-    "gen_ai.output.messages",
-)
+CONTENT = ("wolfagents.request", "wolfagents.reply", "gen_ai.output.messages")
 DECISION = TypeAdapter(Decision)
 _SPAN_COLUMNS = "id, game_id, parent_id, name, start_ns, end_ns, error, attributes, revision"
 
@@ -51,9 +46,20 @@ class Store:
 
     def write(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         """Run a statement for each row, as one transaction."""
+        with self.transaction():
+            self._db.executemany(sql, rows)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Writes inside are stored together or not at all. Don't await here: it holds a lock."""
         try:
-            with self._mutex, self._db:
-                self._db.executemany(sql, rows)
+            with self._mutex:
+                if self._db.in_transaction:
+                    yield
+                else:
+                    with self._db:
+                        self._db.execute("BEGIN IMMEDIATE")
+                        yield
         except sqlite3.OperationalError as error:
             raise RecordError(f"Can't write to the record in {self.folder} ({error}).") from None
 

@@ -4,8 +4,8 @@ from wolfagents.store.record import Store
 from wolfagents.store.rows import SpanRow
 from wolfagents_ui.dashboard import Json
 
-# The same messages again, in OpenTelemetry's shape. The page shows them as they were sent.
-_REPEATED = ("gen_ai.input.messages", "gen_ai.output.messages")
+# The reply again, in OpenTelemetry's shape. The page shows it as it was sent.
+_REPEATED = "gen_ai.output.messages"
 
 
 def shown(span: SpanRow) -> Json:
@@ -17,7 +17,7 @@ def shown(span: SpanRow) -> Json:
         "start": span.start_ns / 1e6,
         "end": span.end_ns and span.end_ns / 1e6,
         "error": span.error,
-        "attributes": {k: v for k, v in span.attributes.items() if k not in _REPEATED},
+        "attributes": {k: v for k, v in span.attributes.items() if k != _REPEATED},
     }
 
 
