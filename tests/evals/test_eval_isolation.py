@@ -73,7 +73,7 @@ def test_a_healed_victim_missing_from_the_choices_is_found(found, monkeypatch):
 
 
 def test_an_intact_template_token_is_found(found, monkeypatch):
-    monkeypatch.setattr(prompt, "_DEFUSED", {})
+    monkeypatch.setattr(prompt, "_defused", lambda text: text)
     assert found() == ["hostile speech stays quoted"]
 
 

@@ -5,12 +5,13 @@ import re
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Any, Literal, get_args
 
 from jinja2 import Environment, StrictUndefined, Template
+from pydantic_core import from_json, to_json
 
 from wolfagents.engine.events import Event
 
@@ -39,6 +40,7 @@ class Texts:
         jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
         jinja.filters.update(gist=_gist)
         self._template = cache(jinja.from_string)
+        self._told = lru_cache(maxsize=4096)(self._tell)  # the record and each seat want the same
 
     def __call__(self, key: str, /, **data: Any) -> str:
         return self._render(self.entries[key], data)
@@ -58,7 +60,7 @@ class Texts:
         return str(self.entries["space"]).join(filter(None, sentences))
 
     def event(self, event: Event) -> str:
-        return self._render(self.entries[f"events.{event.type}"], event.data)
+        return self._told(event.type, to_json(event.data))
 
     def name(self, key: str | None) -> str:
         """What a role, side or cause is called. A seat is its own name."""
@@ -66,6 +68,9 @@ class Texts:
 
     def listed(self, items: Iterable[str | None]) -> str:
         return str(self.entries["comma"]).join(map(self.name, items))
+
+    def _tell(self, type: str, data: bytes) -> str:
+        return self._render(self.entries[f"events.{type}"], from_json(data))
 
     def _render(self, source: str, data: dict[str, Any]) -> str:
         if "{" not in source:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic_core import from_json
+from pydantic_core import from_json, to_json
 
 from wolfagents.models.backend import CallFailed, Json
 
@@ -71,9 +71,10 @@ def _read_message(message: Json, used_ids: set[str]) -> tuple[Answer, bool]:
     for call in sent:
         function = call.get("function") or call
         given = function.get("arguments", function.get("parameters"))
-        arguments = _arguments(given)
+        plain = _loads(given) if isinstance(given, str) else None
+        arguments = plain if isinstance(plain, dict) else _arguments(given)
         whole = whole and arguments is not None
-        if arguments is not None and not (isinstance(given, str) and _loads(given) == arguments):
+        if arguments is not None and arguments is not plain:
             answer.repairs.append("arguments_unwrapped")
         call_id = _unused_id(call.get("id"), used_ids)
         name = str(function.get("name") or "unnamed").strip().removeprefix("functions.")
@@ -93,7 +94,7 @@ def _loads(text: str) -> Any:
     """The JSON value, or None."""
     try:
         value = json.loads(text, strict=False)
-        from_json(json.dumps(value))  # refuses half a surrogate pair, and endless nesting
+        from_json(to_json(value))  # refuses half a surrogate pair, and endless nesting
     except (ValueError, RecursionError):
         return None
     return value

@@ -9,9 +9,6 @@ from wolfagents.engine.decisions import Objection
 from wolfagents.engine.events import Event, View
 from wolfagents.engine.texts import Texts
 
-# Chat templates mark turns and tool calls with angle brackets, which no player may forge.
-_DEFUSED = str.maketrans("<>", "‹›")
-
 
 def due(texts: Texts, ask: Ask, spell_out: bool) -> str:
     """The end of every ask and rejection. Small models do little but what it says."""
@@ -61,9 +58,9 @@ class Transcript:
         for line in self._lines:
             if line.shown or lines[-1] != omitted:
                 lines.append(line.text if line.shown else omitted)
-        lines += ["", question(self.texts, ask).translate(_DEFUSED)]
+        lines += ["", _defused(question(self.texts, ask))]
         if rejected:
-            lines.append(rejected.translate(_DEFUSED))
+            lines.append(_defused(rejected))
         elif ask.beliefs:
             lines.append(self.texts("prompt.beliefs"))
         return "\n".join([*lines, due(self.texts, ask, self.spell_out or bool(rejected))])
@@ -88,4 +85,9 @@ class Transcript:
         spoken = "speaker" in event.data or event.type in ("thought", "belief")
         label = "private" if not event.public else None if spoken else "moderator"
         prefix = self.texts.entries[f"prompt.{label}"] if label else ""
-        return _Line(prefix + self.texts.event(event).translate(_DEFUSED), spoken)
+        return _Line(prefix + _defused(self.texts.event(event)), spoken)
+
+
+def _defused(text: str) -> str:
+    """Chat templates mark turns and tool calls with angle brackets, which no player may forge."""
+    return text.replace("<", "‹").replace(">", "›")

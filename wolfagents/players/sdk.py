@@ -18,6 +18,7 @@ from agents import (
     ToolsToFinalOutputResult,
     tool_input_guardrail,
 )
+from agents import Tool as SdkTool
 from agents.tool_context import ToolContext
 
 from wolfagents.engine.events import HOST, View
@@ -28,7 +29,22 @@ from wolfagents.players.schemas import schema
 from wolfagents.players.turn import Turn
 from wolfagents_tools.base import Tool
 
-# Copied for each run, because building one takes milliseconds of type inspection.
+
+class _Seat(Agent[Turn]):
+    async def get_all_tools(self, run_context: RunContextWrapper[Turn]) -> list[SdkTool]:
+        """The SDK would start a task for each tool, to ask if it is enabled. Ours always are."""
+        return list(self.tools)
+
+
+def _after_tools(
+    run: RunContextWrapper[Turn], results: list[FunctionToolResult]
+) -> ToolsToFinalOutputResult:
+    # `stop_on_first_tool` would also stop on a rejected call.
+    return ToolsToFinalOutputResult(is_final_output=run.context.accepted, final_output="")
+
+
+# These two are copied for use, because building either one is slow: the SDK inspects its types.
+_AGENT = _Seat(name="seat", tool_use_behavior=_after_tools, reset_tool_choice=False)
 _RUN_CONFIG = RunConfig(
     tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
     tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
@@ -38,18 +54,14 @@ _RUN_CONFIG = RunConfig(
 
 def build_agent(game: Game[Any], view: View) -> Agent[Turn]:
     """A seat's agent. Its instructions and tools stay the same for the whole game."""
-    texts = game.texts
-    names = {"seat": [seat for seat in view.cards if seat != HOST], **game.vocabulary()}
+    texts, seat, role = game.texts, view.seat, view.role
+    names = {"seat": [name for name in view.cards if name != HOST], **game.vocabulary()}
     vocabulary = tuple((kind, tuple(values)) for kind, values in names.items())
-    return Agent[Turn](
-        name=view.seat,
-        instructions=texts(
-            "prompt.instructions", seat=view.seat, role=view.role, options=game.options
-        ),
-        tools=[_function(tool, texts, vocabulary) for tool in game.persona(view.role).tools],
-        tool_use_behavior=_after_tools,
-        reset_tool_choice=False,
-    )
+    agent = copy(_AGENT)
+    agent.name = seat
+    agent.instructions = texts("prompt.instructions", seat=seat, role=role, options=game.options)
+    agent.tools = [_function(tool, texts, vocabulary) for tool in game.persona(role).tools]
+    return agent
 
 
 @lru_cache(maxsize=256)  # it holds no state, so seats and games share it
@@ -93,10 +105,3 @@ async def _guardrail(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutpu
 
 async def _perform(call: ToolContext[Turn], arguments: str) -> str:
     return call.context.perform()
-
-
-def _after_tools(
-    run: RunContextWrapper[Turn], results: list[FunctionToolResult]
-) -> ToolsToFinalOutputResult:
-    # `stop_on_first_tool` would also stop on a rejected call.
-    return ToolsToFinalOutputResult(is_final_output=run.context.accepted, final_output="")

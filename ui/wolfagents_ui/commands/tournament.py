@@ -1,6 +1,7 @@
 """`tournament`."""
 
 import asyncio
+import gc
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -98,6 +99,7 @@ def _play(store: Store, tournament_id: str, plan: "Plan", played: int) -> None:
     from wolfagents_evals.tournament import run
     from wolfagents_ui.standings import progress
 
+    gc.freeze()  # or every full collection stops all games to walk the SDK's modules again
     command = f"wolfagents tournament --resume {tournament_id}"
     try:
         with progress(tournament_id, plan, played) as advance:
