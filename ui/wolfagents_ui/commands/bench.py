@@ -1,5 +1,6 @@
 """`bench`."""
 
+import gc
 import os
 from dataclasses import asdict
 from typing import Annotated
@@ -35,6 +36,7 @@ def bench(
     language = Config.load(lang=lang).lang
     for name in ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"):
         os.environ.pop(name, None)  # a benchmark's games don't belong in the user's collector
+    gc.freeze()  # as `tournament` does
     rows = with_progress(measure(only or [], Sizes()), language)
     verdicts = [row.verdict for row in rows]
     if as_json:
