@@ -89,7 +89,10 @@ class Ask:
     def forced(self) -> bool:
         """Whether there is exactly one legal move, so that nobody need be asked."""
         first = self.options[0]
-        return not (first.extras or first.tool.words) and len(self.options) == first.size == 1
+        for legal in first.choices.values():
+            if len(legal) != 1:
+                return False
+        return len(self.options) == 1 and not (first.extras or first.tool.words)
 
     def allows(self, move: Move) -> bool:
         for option in self.options:

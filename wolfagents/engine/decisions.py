@@ -57,7 +57,7 @@ class Decision:
 
     def notes(self) -> list[Event]:
         """The notes as events. Only the god view hears of interventions."""
-        notes = list(map(Intervention.event, self.interventions))
+        notes = [each.event() for each in self.interventions] if self.interventions else []
         if self.beliefs:
             notes.append(
                 Event("belief", (self.seat,), {"seat": self.seat, "suspicion": self.beliefs})

@@ -43,10 +43,11 @@ def seen_by(seat: Seat | None, events: Iterable[Event]) -> tuple[Event, ...]:
     """The one filter for all that a seat gets; `None` stands for a spectator."""
     seen = []
     for event in events:
-        if event.audience == ALL:
+        audience = event.audience
+        if audience == ALL:
             seen.append(event)
-        elif seat is not None and seat in event.audience:
-            seen.append(Event(event.type, (seat,), event.data))  # who else was told is a secret
+        elif seat is not None and seat in audience:  # who else was told is a secret
+            seen.append(Event(event.type, (seat,), event.data) if len(audience) > 1 else event)
     return tuple(seen)
 
 

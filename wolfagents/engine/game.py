@@ -67,8 +67,8 @@ class Moderator:
     def say(self, seat: Seat, move: Move, **data: Any) -> None:
         """Publish a speech. No words, for whatever reason, is always the same placeholder."""
         if move.text:
-            said = {"claim": None, "accusation": None} | move.args
-            self.tell(ALL, "speech", speaker=seat, **said, **data)
+            said = {"speaker": seat, "claim": None, "accusation": None, **move.args, **data}
+            self.events.append(Event("speech", ALL, said))
         else:
             self.tell(ALL, "silence", seat=seat)
 
