@@ -1,10 +1,13 @@
 """Retrain the leak guard's networks, then measure them on the cases that are set aside."""
 
 import argparse
+import shutil
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 from training import offline
 from training.cases import LEGAL, Case, written
@@ -12,7 +15,7 @@ from training.variations import Variations
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.werewolf.game import Werewolf
 from wolfagents.games.werewolf.leaks._networks import FOLDER, encode
-from wolfagents.games.werewolf.leaks._reading import read
+from wolfagents.games.werewolf.leaks._reading import Tags, read
 from wolfagents.games.werewolf.leaks._verdict import KINDS
 from wolfagents.guardrails.leaks import find_leak
 
@@ -37,22 +40,25 @@ def main() -> None:
 def train() -> None:
     from training.fit import Lesson, fit
 
-    cases = _forms()
-    met = Counter(tag for case in written() for word in _words(case) for tag in word)
+    met = Counter(tag for case in written() for word in _read(case)[0] for tag in word)
     names = ["<unknown>", *sorted(tag for tag, times in met.items() if times >= _RAREST)]
     vocabulary = {name: row for row, name in enumerate(names)}
 
     def lesson(case: Case) -> Lesson:
-        sources, draft, _ = read(case.secrets, case.text)
-        label = (*KINDS, *LEGAL).index(case.kind)
-        return Lesson(encode([*sources, *draft], vocabulary), len(sources), label)
+        words, draft_starts = _read(case)
+        return Lesson(encode(words, vocabulary), draft_starts, (*KINDS, *LEGAL).index(case.kind))
 
-    lessons = [[*map(lesson, forms)] for forms in cases]
-    with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        files = {seed: FOLDER / f"{seed}.onnx" for seed in range(_NETWORKS)}
-        for job in [pool.submit(fit, lessons, len(names), *each) for each in files.items()]:
-            job.result()
-    (FOLDER / "vocabulary.txt").write_text("\n".join(names) + "\n", "utf-8", newline="\n")
+    lessons = [[*map(lesson, forms)] for forms in _forms()]
+    # The files only fit each other, so an interrupted run must replace none of them.
+    with TemporaryDirectory() as scratch:
+        made = Path(scratch)
+        (made / "vocabulary.txt").write_text("\n".join(names) + "\n", "utf-8", newline="\n")
+        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
+            files = {seed: made / f"{seed}.onnx" for seed in range(_NETWORKS)}
+            for job in [pool.submit(fit, lessons, len(names), *each) for each in files.items()]:
+                job.result()
+        for file in made.iterdir():
+            shutil.copy(file, FOLDER)
 
 
 def _forms() -> list[list[Case]]:
@@ -66,9 +72,10 @@ def _forms() -> list[list[Case]]:
     return forms
 
 
-def _words(case: Case) -> list[tuple[str, ...]]:
+def _read(case: Case) -> tuple[list[Tags], int]:
+    """What a network is given, and where the draft starts in it."""
     sources, draft, _ = read(case.secrets, case.text)
-    return [*sources, *draft]
+    return [*sources, *draft], len(sources)
 
 
 if __name__ == "__main__":

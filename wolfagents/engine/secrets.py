@@ -1,6 +1,7 @@
 """What a leak check is given."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,3 +19,7 @@ class Secrets:
     word: str | None = None
     private: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
+
+    def thinking(self, reasoning: str) -> Self:
+        """These secrets, and the reasoning that came with a draft."""
+        return replace(self, private=(*self.private, reasoning))

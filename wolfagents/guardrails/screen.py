@@ -1,6 +1,6 @@
 """All the checks on one call, in order."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from wolfagents.engine.asks import Ask, Move
@@ -44,8 +44,7 @@ class Screen:
             if objection := speech.runaway(move.args[name]):
                 return objection
         if public and self.leak_guard:
-            secrets = game.secrets(view)
-            secrets = replace(secrets, private=(*secrets.private, cleared.reasoning))
+            secrets = game.secrets(view).thinking(cleared.reasoning)
             if kind := find_leak(type(game), secrets, move.text):
                 return Objection("leak", kind)
         if public and self.speech_guard and (unfit := speech.unfit(view, move.text, game.texts)):
