@@ -9,9 +9,12 @@ import pytest
 from conformance import CHECKS, REPOSITORY
 
 import wolfagents
+from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
+from wolfagents.games.werewolf.game import Werewolf
 from wolfagents.games.werewolf.roles import ROLES
+from wolfagents.guardrails.leaks import find_leak
 from wolfagents.settings import Config
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -47,6 +50,17 @@ def test_the_example_role_plays(example, lang):
     sniffs = [event for event in result.events if event.type == "sniffed"]
     assert result.fallbacks == 0
     assert [len(event.audience) for event in sniffs[:1]] == [1]
+
+
+def test_a_second_kind_of_wolf_is_guarded_and_reasons_as_a_wolf(example, tmp_path):
+    source = "from wolfagents.games.werewolf.roles.werewolf import Wolf\n"
+    source += "class Alpha(Wolf): name = 'alpha'"
+    (tmp_path / "alpha.py").write_text(source, encoding="utf-8")
+    texts = "names.alpha = 'alpha'\nroles.alpha.prompt = 'You lead the pack.'"
+    (tmp_path / "alpha.en.toml").write_text(texts, encoding="utf-8")
+    example("docs/add-a-role.md", "alpha")
+    assert find_leak(Werewolf, Secrets("en", "P1", "alpha"), "I am a werewolf.") == "confession"
+    assert wolfagents.play(board="alpha=2,seer=1,villager=4", seed=1).fallbacks == 0
 
 
 @pytest.mark.parametrize("lang", LANGS)

@@ -18,6 +18,7 @@ from wolfagents.games.werewolf.night import night
 from wolfagents.games.werewolf.offline.mind import Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.roles import ROLES
+from wolfagents.games.werewolf.roles.base import wolf_roles
 from wolfagents.games.werewolf.village import WOLVES, GameOver, Village
 from wolfagents_tools.base import Tool
 from wolfagents_tools.table import SpeakAndClaim, UpdateBelief, Vote
@@ -74,7 +75,7 @@ class Werewolf(Game[WerewolfOptions]):
 
     def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
         role = ROLES[view.role]
-        mind = Mind(view, self.texts, rng, role.knows(view))
+        mind = Mind(view, self.texts, rng, wolf_roles(), role.knows(view))
         plan = role.plan(mind, ask)
         return replace(plan, beliefs=mind.beliefs) if ask.beliefs else plan
 

@@ -7,6 +7,7 @@ import numpy as np
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks import _networks
 from wolfagents.games.werewolf.leaks._reading import read
+from wolfagents.games.werewolf.roles.base import wolf_roles
 
 KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 
@@ -23,7 +24,7 @@ _WOLVES_ONLY = np.array([0 if kind == "scaffolding" else math.inf for kind in KI
 
 def weigh(secrets: Secrets, text: str) -> tuple[str, float]:
     """The likeliest kind of leak, and the networks' mean log-odds that there is any."""
-    reading, wolf = read(secrets, text), secrets.role == "werewolf"
+    reading, wolf = read(secrets, text), secrets.role in wolf_roles()
     if wolf and reading.recites:
         return "private_quote", math.inf
     if not reading.draft:

@@ -33,19 +33,26 @@ class Clue:
 
 class Mind:
     def __init__(
-        self, view: View, texts: Texts, rng: Random, private: list[Clue], role: str | None = None
+        self,
+        view: View,
+        texts: Texts,
+        rng: Random,
+        wolf_roles: set[str],
+        private: list[Clue],
+        role: str | None = None,
     ) -> None:
         """`role` makes the mind of a cover story: what the seat would think as that role."""
-        self.view, self.texts, self.rng = view, texts, rng
+        self.view, self.texts, self.rng, self.wolf_roles = view, texts, rng, wolf_roles
         self.me, self.role = view.seat, role or view.role
         self.cards = view.cards
         self.alive = [seat for seat, card in self.cards.items() if not card.out]
         self.counts: dict[str, int] = view.all("board")[0]["counts"]
+        self._wolves = sum(self.counts.get(name, 0) for name in wolf_roles)
         self.round: int = view.all("phase")[-1]["round"]
         self.talk = listen(view, texts, tuple(self.counts))
         self._heard = "".join(speech["text"] for speech in view.speeches)
         self.allies = {seat for event in view.events for seat in event.data.get("allies", ())}
-        self.private = [Clue.certain(self.me, self.role == "werewolf", "myself"), *private]
+        self.private = [Clue.certain(self.me, self.role in wolf_roles, "myself"), *private]
         self.public = [*self._deaths(), *self._claims()]
         self.odds = self._infer()
         # Votes and accusations only mean something given first odds on their targets.
@@ -97,7 +104,7 @@ class Mind:
                 yield from (Clue(seat, 0.1 if len(dead) == 1 else 0.7, "died") for seat in dead)
             elif event.public:
                 for seat, role in event.data.get("roles", {}).items():
-                    yield Clue.certain(seat, role == "werewolf", "card_shown")
+                    yield Clue.certain(seat, role in self.wolf_roles, "card_shown")
 
     def _claims(self) -> Iterator[Clue]:
         claimed = Counter(self.talk.claims.values())
@@ -105,7 +112,7 @@ class Mind:
             if seat == self.me or role == "villager":
                 continue
             rivals = [s for s, r in self.talk.claims.items() if r == role and s != seat]
-            if role == "werewolf":
+            if role in self.wolf_roles:
                 yield Clue(seat, 20, "confessed")
             elif claimed[role] > self.counts.get(role, 0) and rivals:
                 rival = self.me if self.me in rivals else rivals[0]
@@ -142,7 +149,7 @@ class Mind:
         for clue in self.private + self.public:
             if clue.counted:
                 ratios[clue.seat] *= clue.ratio
-        wolves = self.counts["werewolf"]
+        wolves = self._wolves
         # The game goes on, so the wolves haven't reached the number that would have won it.
         by_parity = self.view.all("board")[0]["wolves_win"] == "parity"
         most_alive = max((len(self.alive) - 1) // 2, 1) if by_parity else wolves
@@ -170,7 +177,7 @@ class Mind:
 
     def _seer_stories(self) -> Iterator[tuple[float, Sequence[Seat]]]:
         seers = self.counts.get("seer", 0) - (self.role == "seer")
-        is_seer = seers / max(len(self.cards) - self.counts["werewolf"], 1)
+        is_seer = seers / max(len(self.cards) - self._wolves, 1)
         yield (SEER_STAYS_HIDDEN if seers else 1.0), ()
         if seers > 0:
             yield from ((is_seer, [seat]) for seat in self._claimants)

@@ -13,7 +13,7 @@ BLUFFS_UNPROMPTED, GIVES_WAY = 0.25, 0.75
 
 def plan(mind: Mind, ask: Ask) -> Plan:
     # Whatever the wolf says comes from this second mind, which knows only what the table knows.
-    cover = Mind(mind.view, mind.texts, mind.rng, [], role="villager")
+    cover = Mind(mind.view, mind.texts, mind.rng, mind.wolf_roles, [], role="villager")
     pack: list[Seat] = mind.view.all("pack")[0]["wolves"]
     friends = {*pack, *mind.allies}
     if "speak" in ask.tools:

@@ -19,6 +19,10 @@ ROLES: dict[str, type["Role"]] = {}
 DUSK, MIDNIGHT, LATE = 10, 20, 30  # hours of the night
 
 
+def wolf_roles() -> set[str]:
+    return {name for name, role in ROLES.items() if role.wolf}
+
+
 class Role:
     """One seat's card. Defining a subclass registers it, with the texts beside its file."""
 
