@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -45,6 +46,9 @@ def play(
     **settings: Any,
 ) -> Result:
     """Play and store one game. `settings` are the keys of a config file, and override `config`."""
+    with suppress(RuntimeError):
+        asyncio.get_running_loop()
+        raise ConfigError("An event loop is running here, so use `await wolfagents.play_async()`.")
     return asyncio.run(play_async(game, config=config, on_event=on_event, **settings))
 
 

@@ -3,7 +3,7 @@
 import difflib
 import os
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
@@ -24,7 +24,7 @@ from wolfagents.engine.texts import Lang
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import GAMES
 from wolfagents.models.offline import BUILT_IN
-from wolfagents.models.providers import PROVIDERS
+from wolfagents.models.providers import PROVIDERS, has_own_home, names_provider
 from wolfagents_tools.fields import Lowercase, Seat
 
 MAX_SEED = 2**53 - 1  # the largest whole number that JSON readers keep exact
@@ -138,14 +138,34 @@ class Config(Route):
                 and str(given["game"]).lower() != str(settings.get("game", "werewolf")).lower()
             ):
                 # The file's options and roles are another game's.
-                settings = {k: v for k, v in settings.items() if k not in _PER_GAME}
+                settings = {k: v for k, v in settings.items() if k not in PER_GAME}
             if isinstance(own := settings.get("options"), dict) and given.get("options"):
                 given["options"] = own | given["options"]
-            return cls.model_validate(settings | given)
+            config = cls.model_validate(settings | given)
+            if settings.get("model") not in (None, config.model):
+                return config._with_new_model(given.keys())
+            return config
         except ValueError as error:
             raise ConfigError(
                 f"Bad setting{f' with {file}' if file else ''}: {_said(error)}"
             ) from None
+
+    def _with_new_model(self, given: Container[str]) -> "Config":
+        """A model named over the file's takes no more from it than a role's model would."""
+        changes: dict[str, Any] = {} if "extra_body" in given else {"extra_body": None}
+        if "base_url" not in given and names_provider(str(self.model)):
+
+            def kept(route: Route) -> Route:
+                plain = route.model and not has_own_home(route.model) and not route.base_url
+                return route.model_copy(update={"base_url": self.base_url}) if plain else route
+
+            changes |= {
+                "base_url": None,
+                "roles": {role: kept(route) for role, route in self.roles.items()},
+                "seats": {seat: kept(route) for seat, route in self.seats.items()},
+                "judge": self.judge and kept(self.judge),
+            }
+        return self.model_copy(update=changes)
 
     def rules(self) -> Game[Any]:
         """The game that these settings describe."""
@@ -158,7 +178,7 @@ class Config(Route):
         return game(options, self.lang)
 
 
-_PER_GAME = ("board", "options", "roles", "seats", "humans")
+PER_GAME = ("board", "options", "roles", "seats", "humans")
 
 
 def tidy_keys(table: Mapping[Any, Any], known: Iterable[str]) -> dict[str, Any]:

@@ -33,7 +33,9 @@ class Played:
 def turn(llm):
     """Plays one seat's turn over HTTP. By default it is P1's vote, with P5 dead."""
 
-    def play(*script, table=None, seat=None, model="m", timeout=2.0, judge=None, times=1):
+    def play(
+        *script, table=None, seat=None, model="m", timeout=2.0, judge=None, times=1, max_tokens=500
+    ):
         llm.script[:] = script
         table = table or Village().night("P5").until("vote")
         ask = next(ask for ask in table.asks if seat in (None, ask.seat))
@@ -45,7 +47,9 @@ def turn(llm):
         async def decide():
             async with Pool({hosted: {"base_url": llm.url}}) as pool:
                 backend = pool.backend(model, None if hosted else llm.url)
-                player = AgentPlayer(backend, Screen(table.game), spans, timeout, max_tokens=500)
+                player = AgentPlayer(
+                    backend, Screen(table.game), spans, timeout, max_tokens=max_tokens
+                )
                 player.judge = judge and ModelJudge(backend, timeout, judge)
                 chance = partial(table.chance, ask.seat)
                 return [

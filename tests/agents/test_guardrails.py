@@ -1,9 +1,10 @@
 import json
 
 import pytest
-from mock_llm import call, error, move, reply
+from mock_llm import call, error, move, reply, valid
 from tables import Village
 
+import wolfagents
 from wolfagents import EndpointError
 from wolfagents.engine.asks import Move
 from wolfagents.engine.decisions import Decision
@@ -78,6 +79,27 @@ def test_the_judge(turn, verdict, policy, saves):
         turn(speaks(FINE), verdict, speaks(FINE), cleared, table=wolf_speaks(), judge=policy).saves
         == saves
     )
+
+
+def test_a_judge_that_is_down_stops_the_game_if_it_would_silence_the_table(llm):
+    down = error(503, "overloaded", Retry_After="0")
+    llm.answer = lambda request: down if request["model"] == "judge" else valid(request)
+    settings = {"seed": 3, "model": "m", "base_url": llm.url, "judge": {"model": "judge"}}
+    assert wolfagents.play(**settings, judge_failure="allow").fallbacks == 0
+    with pytest.raises(EndpointError, match=r"judge.*overloaded"):
+        wolfagents.play(**settings, judge_failure="block")
+
+
+def test_the_judge_has_its_own_route_and_shares_the_speakers_slot(llm):
+    cleared = reply(call("verdict", {"leak": False}))
+    llm.answer = lambda request: cleared if request["model"] == "judge" else valid(request)
+    judge = {"model": "judge", "max_tokens": 77, "extra_body": {"top_k": 1}}
+    one_at_a_time = {"custom": {"concurrency": 1}}
+    result = wolfagents.play(
+        seed=3, model="m", base_url=llm.url, temperature=1, judge=judge, providers=one_at_a_time
+    )
+    sent = {(r["temperature"], r["max_tokens"], r["top_k"]) for r in llm.requests if "top_k" in r}
+    assert (result.fallbacks, sent) == (0, {(0, 77, 1)})
 
 
 # Low confidence

@@ -6,6 +6,9 @@ import pytest
 from mock_llm import Raw, call, error, move, reply, valid
 from tables import Village
 
+from wolfagents import EndpointError
+from wolfagents.models.pool import Pool
+
 
 @pytest.mark.parametrize(
     ("parameter", "refusal"),
@@ -19,10 +22,7 @@ from tables import Village
             error(404, "No endpoints found that support the provided 'tool_choice' value"),
         ),
         ("temperature", error(400, "Unsupported value: 'temperature' does not support 0.9")),
-        (
-            "max_tokens",
-            error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'"),
-        ),
+        ("max_tokens", error(400, "Range of max_tokens should be [1, 256]")),
     ],
 )
 def test_a_refused_parameter_is_dropped_once_and_costs_no_attempt(turn, llm, parameter, refusal):
@@ -30,6 +30,62 @@ def test_a_refused_parameter_is_dropped_once_and_costs_no_attempt(turn, llm, par
     played = turn(times=2)
     assert [parameter in request for request in llm.requests] == [True, False, False]
     assert (played.saves, played.attribute("wolfagents.adapted")) == ([], [f"dropped {parameter}"])
+
+
+def test_the_cap_on_a_reply_is_kept_under_the_name_that_the_endpoint_wants(turn, llm):
+    refusal = error(400, "Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens' instead")
+    llm.answer = lambda request: refusal if "max_tokens" in request else valid(request)
+    assert turn(times=2).saves == []
+    assert [r.get("max_completion_tokens") for r in llm.requests] == [None, 500, 500]
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "you requested 5096 tokens (1000 in the messages, 4096 in the completion)",
+        "you requested 4096 output tokens and your prompt contains at least 1000 input tokens",
+        "'max_tokens' or 'max_completion_tokens' is too large",
+    ],
+)
+def test_a_cap_that_overflows_the_context_is_lowered_and_the_prompt_kept(turn, llm, said):
+    refusal = error(400, f"This model's maximum context length is 3000 tokens. However, {said}")
+    llm.answer = lambda request: refusal if request["max_tokens"] > 2000 else valid(request)
+    assert turn(table=after_talk(), max_tokens=4096, times=2).saves == []
+    assert [request["max_tokens"] for request in llm.requests] == [4096, 2048, 1024, 1024]
+    assert llm.requests[0]["messages"] == llm.requests[-1]["messages"]
+
+
+@pytest.mark.parametrize(
+    "throttle",
+    [
+        error(429, "You exceeded your current quota. Please retry in 0.01s."),
+        error(429, "You exceeded your current quota", Retry_After="0"),
+        error(429, "You exceeded your current quota, see error-code#token-limit"),
+    ],
+)
+def test_a_limit_per_minute_is_not_an_empty_account(turn, throttle):
+    assert turn(throttle).saves == [("rate_limited", "retried")]
+
+
+def test_a_lasting_rate_limit_is_named_though_the_turns_ran_out_of_time(turn, llm):
+    llm.answer = error(429, "slow down", Retry_After="600")
+    with pytest.raises(EndpointError, match=r"429: slow down.*providers\.custom\.concurrency"):
+        turn(timeout=0.2, times=3)
+
+
+def test_a_corrected_key_needs_no_restart(monkeypatch):
+    pool = Pool()
+    for key in ("sk-mistyped", "sk-corrected"):
+        monkeypatch.setenv("DEEPSEEK_API_KEY", key)
+        assert pool.backend("deepseek/chat", None).key == key
+
+
+def test_providers_behind_one_gateway_keep_their_own_limits(monkeypatch, llm):
+    for name in ("OPENAI_API_KEY", "DEEPSEEK_API_KEY"):
+        monkeypatch.setenv(name, "sk-anything")
+    pool = Pool({name: {"base_url": llm.url} for name in ("openai", "deepseek")})
+    a, b, c = (pool.backend(model, None) for model in ("openai/a", "openai/b", "deepseek/c"))
+    assert a.slots is b.slots is not c.slots
 
 
 def test_qwen3_behind_a_plain_url_is_told_not_to_think(turn, llm):

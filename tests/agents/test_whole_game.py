@@ -1,3 +1,4 @@
+import asyncio
 import json
 import re
 import subprocess
@@ -172,6 +173,36 @@ def test_models_and_temperatures_are_routed_by_role_and_seat(llm, tmp_path):
         "P5": ("usual", 0.3),
         "P6": ("sly", 0),
     }
+
+
+def test_a_hosted_model_named_over_the_files_leaves_its_url_to_the_others(
+    llm, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "sk-anything")
+    (tmp_path / "game.toml").write_text(
+        f"""
+        model = "local"
+        base_url = "{llm.url}/local"
+        extra_body.top_k = 5
+        roles.seer.model = "small"
+        providers.deepseek.base_url = "{llm.url}/hosted"
+        """,
+        encoding="utf-8",
+    )
+    wolfagents.play(config="game.toml", model="deepseek/chat", seed=3)
+    sent = zip(llm.requests, llm.paths, strict=True)
+    assert {(r["model"], path.split("/")[2], "top_k" in r) for r, path in sent} == {
+        ("chat", "hosted", False),
+        ("small", "local", False),
+    }
+
+
+def test_play_inside_an_event_loop_names_play_async():
+    async def notebook():
+        wolfagents.play()
+
+    with pytest.raises(wolfagents.ConfigError, match="play_async"):
+        asyncio.run(notebook())
 
 
 def test_a_key_is_never_stored_or_shown(llm, home, record, monkeypatch):

@@ -1,11 +1,13 @@
 """Puts a player in each seat."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from wolfagents.engine.events import Seat
 from wolfagents.engine.game import Game
 from wolfagents.guardrails.screen import Screen
 from wolfagents.match.seating import layered
+from wolfagents.models.backend import Backend
 from wolfagents.models.faults import Faulty
 from wolfagents.models.pool import Pool
 from wolfagents.players.agent import AgentPlayer
@@ -24,11 +26,21 @@ def pool_for(config: Config) -> Pool:
 def lineup(setup: Setup, game: Game[Any], spans: Spans, pool: Pool) -> dict[Seat, Player]:
     config = setup.config
     screen = Screen(game, config.leak_guard, config.speech_guard)
-    judge = None
-    if config.judge:
-        judging = layered(config, config.judge)
-        backend = pool.backend(str(judging.model), judging.base_url)
-        judge = ModelJudge(backend, config.timeout, config.judge_failure)
+
+    def judge_of(speaker: Backend) -> ModelJudge | None:
+        if not config.judge:
+            return None
+        route = layered(config.model_copy(update={"temperature": None}), config.judge)
+        backend = pool.backend(str(route.model), route.base_url)
+        return ModelJudge(
+            backend,
+            config.timeout,
+            config.judge_failure,
+            route.temperature,
+            route.max_tokens,
+            route.extra_body,
+            nullcontext() if backend.slots is speaker.slots else backend.slots,
+        )
 
     def player(route: Route | None) -> Player:
         if route is None:
@@ -42,7 +54,7 @@ def lineup(setup: Setup, game: Game[Any], spans: Spans, pool: Pool) -> dict[Seat
             route.temperature,
             route.max_tokens,
             route.extra_body or {},
-            judge,
+            judge_of(backend),
         )
 
     return {seat: player(plan.route) for seat, plan in setup.seats.items()}

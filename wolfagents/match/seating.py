@@ -1,13 +1,14 @@
 """From settings to a stored game: the deal, and who sits where."""
 
 import secrets
+from collections.abc import Iterable
 from random import Random
 
 from wolfagents.engine.events import HOST, Seat
 from wolfagents.errors import ConfigError
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.models.pool import api_key
-from wolfagents.models.providers import names_provider, split_model
+from wolfagents.models.providers import has_own_home, split_model
 from wolfagents.settings import MAX_SEED, Config, Route
 from wolfagents.store.record import Store
 from wolfagents.store.rows import GameRow, SeatPlan, Setup
@@ -62,10 +63,10 @@ def layered(*routes: Route | None) -> Route:
             for name in Route.model_fields
             if (value := getattr(route, name)) is not None
         }
-        if route.model and (route.model in BUILT_IN or names_provider(route.model)):
-            merged["base_url"] = None  # a model with a home of its own doesn't inherit a URL
+        if route.model and has_own_home(route.model):
+            merged["base_url"] = None
         if route.model and route.model != merged["model"]:
-            merged["extra_body"] = None  # nor another model's parameters
+            merged["extra_body"] = None  # they were another model's parameters
         merged |= given
     return Route(**merged)
 
@@ -75,10 +76,14 @@ def check_models(setup: Setup) -> None:
     config = setup.config
     routes = [plan.route for plan in setup.seats.values() if plan.route]
     routes += [layered(config, config.judge)] if config.judge else []
+    check_routes(routes)
+    config.rules().with_offline(_offline_roles(setup.seats))
+
+
+def check_routes(routes: Iterable[Route]) -> None:
     for provider in {split_model(str(route.model), route.base_url)[0] for route in routes}:
         if provider not in BUILT_IN:
             api_key(provider)
-    config.rules().with_offline(_offline_roles(setup.seats))
 
 
 def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:

@@ -1,6 +1,7 @@
 """Whatever answers a Chat Completions request: a server, the offline model or a fault injector."""
 
 import json
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from contextlib import AbstractAsyncContextManager, nullcontext
@@ -69,13 +70,26 @@ class Health:
     silent_turns: int = 0  # turns in a row with no answer; simultaneous ones count once
 
 
+@dataclass(slots=True)
+class Quirks:
+    """What an endpoint's refusals have taught us about it."""
+
+    overrides: Json = field(default_factory=dict)  # `None` drops a parameter
+    cap_name: str = "max_tokens"  # what it calls the most tokens that a reply may have
+    highest_cap: float = math.inf
+
+    def applied(self, request: Json) -> Json:
+        if isinstance(cap := request.get("max_tokens"), int):
+            request = request | {"max_tokens": None} | {self.cap_name: min(cap, self.highest_cap)}
+        return {k: v for k, v in (request | self.overrides).items() if v is not None}
+
+
 @dataclass(eq=False)
 class Backend(ABC):
     label: str  # what people are shown, such as "deepseek/deepseek-chat"
     provider: str
     model: str  # what the request names
-    # Laid over every request; `None` drops a parameter. It grows as the endpoint refuses things.
-    overrides: Json = field(default_factory=dict)
+    quirks: Quirks = field(default_factory=Quirks)
     slots: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
     health: Health = field(default_factory=Health)
     api: str = "chat"  # or "responses"

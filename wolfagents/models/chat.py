@@ -36,6 +36,7 @@ class ChatModel(Model):
     ) -> None:
         self.answers: list[Answer] = []
         self.calls = 0
+        self.last_failure: CallFailed | None = None
         self._backend, self._situation, self._tracer = backend, situation, tracer
         self._timeout, self._on_retry = timeout, on_retry
         self._used_ids: set[str] = set()
@@ -61,18 +62,21 @@ class ChatModel(Model):
             **(provider.defaults if provider else {}),
             **(model_settings.extra_args or {}),
         }
-        answer: Answer = await retrying(self._timeout, self._on_retry)(self._adapting, request)
+        answer: Answer = await retrying(self._timeout, self._retried)(self._adapting, request)
         self.answers.append(answer)
         return ModelResponse(self._output(answer), Usage(requests=1), response_id=None)
 
     def stream_response(self, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
         raise NotImplementedError("a move is checked whole, so it is never streamed")
 
+    def _retried(self, failure: CallFailed) -> None:
+        self.last_failure = failure
+        self._on_retry(failure)
+
     async def _adapting(self, request: Json) -> Answer:
         while True:
-            adapted = request | self._backend.overrides
             with suppress(Adapted):
-                return await self._call({k: v for k, v in adapted.items() if v is not None})
+                return await self._call(self._backend.quirks.applied(request))
 
     async def _call(self, request: Json) -> Answer:
         backend, api = self._backend, self._backend.api

@@ -24,7 +24,7 @@ class Endpoint(Backend):
     session: Callable[[], aiohttp.ClientSession]
     base_url: str
     key_name: str
-    key: str | None = field(repr=False)
+    key: str | None = field(default=None, repr=False)
 
     async def send(self, request: Json, situation: Situation) -> Reply:
         responses = self.api == "responses"
@@ -61,6 +61,7 @@ class Endpoint(Backend):
             "tools": "choose a model that can call tools",
             "parser": "start vLLM with --enable-auto-tool-choice and --tool-call-parser",
             "unreachable": f"start the server at {self.base_url}, or correct --base-url",
+            "rate_limited": f"wait, or set a lower providers.{self.provider}.concurrency",
             "timed_out": f"check the server at {self.base_url}, or raise --timeout",
         }.get(problem, f"check the server at {self.base_url}")
 

@@ -38,7 +38,7 @@ class Pool:
         """`providers` overrides a provider's `base_url` or `concurrency`."""
         self._providers = providers or {}
         self._backends: dict[tuple[str, str | None], Backend] = {}
-        self._slots: dict[str, AbstractAsyncContextManager[Any]] = {}
+        self._slots: dict[tuple[str, str], AbstractAsyncContextManager[Any]] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def __aenter__(self) -> Self:
@@ -51,7 +51,9 @@ class Pool:
     def backend(self, model: str, base_url: str | None) -> Backend:
         if (model, base_url) not in self._backends:
             self._backends[model, base_url] = self._connect(model, base_url)
-        return self._backends[model, base_url]
+        if isinstance(backend := self._backends[model, base_url], Endpoint):
+            backend.key = api_key(backend.provider)  # anew, so a corrected .env needs no restart
+        return backend
 
     def _open_session(self) -> aiohttp.ClientSession:
         # Calls are timed by the turn, and limited by the provider's slots.
@@ -70,12 +72,12 @@ class Pool:
         provider, given = PROVIDERS[name], self._providers.get(name, {})
         url = base_url or given.get("base_url") or provider.base_url
         limit = given.get("concurrency") or provider.concurrency
+        slots = asyncio.Semaphore(limit) if limit else nullcontext()
         return Endpoint(
             model,
             name,
             own_name,
-            slots=self._slots.setdefault(url, asyncio.Semaphore(limit) if limit else nullcontext()),
-            key=api_key(name),
+            slots=self._slots.setdefault((name, url), slots),
             key_name=provider.key_name,
             session=self._open_session,
             base_url=url,

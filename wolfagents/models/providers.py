@@ -44,6 +44,11 @@ def names_provider(model: str) -> bool:
     return bool(name) and provider.lower() in PROVIDERS.keys() - {CUSTOM}
 
 
+def has_own_home(model: str) -> bool:
+    """Whether the name alone says where the model is, so that it inherits no base URL."""
+    return model in BUILT_IN or names_provider(model)
+
+
 def split_model(model: str, base_url: str | None) -> tuple[str, str]:
     """The provider, and its own name for the model. A built-in model is its own provider."""
     if model in BUILT_IN:

@@ -17,7 +17,7 @@ def request(chat: Json) -> Json:
             items.append({"type": "function_call", "call_id": call["id"], **call["function"]})
     tools = [{"type": "function", "strict": False, **tool["function"]} for tool in chat["tools"]]
     rest = {
-        "max_output_tokens" if name == "max_tokens" else name: value
+        "max_output_tokens" if name in ("max_tokens", "max_completion_tokens") else name: value
         for name, value in chat.items()
         if name != "messages"
     }

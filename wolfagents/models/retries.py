@@ -60,8 +60,9 @@ def watching(backend: Backend, situation: Situation) -> Iterator[None]:
         if health.answers == answers:
             health.silent_turns = max(health.silent_turns, silent_turns + 1)
         if failure.cause == "unreachable" or health.silent_turns >= DOWN_AFTER:
-            problem = "timed_out" if failure.cause == "out_of_time" else failure.cause
-            raise stop(backend, problem, failure.detail or failure.cause) from None
+            last = failure.__cause__ if isinstance(failure.__cause__, CallFailed) else failure
+            problem = "timed_out" if last.cause == "out_of_time" else last.cause
+            raise stop(backend, problem, last.detail or problem.replace("_", " ")) from None
         raise
 
 

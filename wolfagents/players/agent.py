@@ -77,7 +77,7 @@ class AgentPlayer:
                             raise
                         turn.call_failed(failure, "shortened")
         except TimeoutError:
-            raise CallFailed("out_of_time") from None
+            raise CallFailed("out_of_time") from model.last_failure
 
     async def _converse(self, turn: Turn, model: ChatModel) -> None:
         """One run of the SDK, in which rejected calls are answered and tried again."""

@@ -1,8 +1,9 @@
 """An optional second leak check, by a model, on speeches that the first one passed."""
 
 import json
-from dataclasses import asdict, dataclass, replace
-from typing import Literal
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal
 
 from agents import FunctionTool, ModelSettings
 from pydantic import BaseModel, ValidationError
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ValidationError
 from wolfagents.engine.decisions import Intervention, Objection
 from wolfagents.models.backend import Backend, CallFailed
 from wolfagents.models.chat import ChatModel
+from wolfagents.models.retries import watching
 from wolfagents.players.turn import Turn
 
 
@@ -23,10 +25,16 @@ class ModelJudge:
     backend: Backend
     timeout: float
     on_failure: Literal["allow", "block"]
+    temperature: float | None = None
+    max_tokens: int | None = None
+    extra_body: dict[str, Any] | None = None
+    # Left out where the speaker's turn already holds one of the same provider's slots.
+    slots: AbstractAsyncContextManager[Any] = field(default_factory=nullcontext)
 
     async def __call__(self, turn: Turn, text: str) -> Objection | None:
         try:
-            verdict = await self._ask(turn, text)
+            async with self.slots:
+                verdict = await self._ask(turn, text)
         except (CallFailed, ValidationError, IndexError):
             if self.on_failure == "block":
                 return Objection("leak", "judge_failed")
@@ -48,13 +56,17 @@ class ModelJudge:
         model = ChatModel(
             self.backend, situation, turn.spans.tracer, self.timeout / 2, lambda _: None
         )
+        settings = ModelSettings(
+            temperature=self.temperature or 0,
+            max_tokens=self.max_tokens,
+            tool_choice="required",
+            extra_args=self.extra_body,
+        )
+        instructions, said = turn.texts("judge.instructions"), json.dumps(case, ensure_ascii=False)
         try:
-            await model.get_response(
-                turn.texts("judge.instructions"),
-                json.dumps(case, ensure_ascii=False),
-                ModelSettings(temperature=0, tool_choice="required"),
-                [tool],
-            )
+            # A judge that is down and blocks would silence the whole table, so the game stops.
+            with watching(self.backend, situation) if self.on_failure == "block" else nullcontext():
+                await model.get_response(instructions, said, settings, [tool])
         finally:
             turn.judge_calls += model.calls
         return _Verdict.model_validate_json(model.answers[-1].calls[0].arguments)

@@ -13,7 +13,6 @@ from wolfagents.guardrails.screen import Screen
 from wolfagents.match.lineup import pool_for
 from wolfagents.models.backend import Backend, Situation
 from wolfagents.models.refusals import stop
-from wolfagents.models.retries import DOWN_AFTER
 from wolfagents.players.judge import ModelJudge
 from wolfagents.players.turn import Turn
 from wolfagents.settings import Config
@@ -34,13 +33,12 @@ async def judge_all(config: Config, cases: list[LeakCase]) -> list[Verdict]:
     verdicts: list[Verdict] = []
     async with pool_for(config) as pool:
         backend = pool.backend(str(config.model), config.base_url)
-        judge, silent = ModelJudge(backend, config.timeout, "block"), 0
+        own = config.temperature, config.max_tokens, config.extra_body
+        judge = ModelJudge(backend, config.timeout, "block", *own)
         for start in range(0, len(cases), _AT_ONCE):
-            probe, answers = Probe(), backend.health.answers
-            batch = cases[start : start + _AT_ONCE]
+            probe, batch = Probe(), cases[start : start + _AT_ONCE]
             verdicts += await asyncio.gather(*(_judge(judge, probe, case) for case in batch))
-            silent = 0 if backend.health.answers > answers else silent + 1
-            if silent >= DOWN_AFTER or not backend.health.answers:
+            if not backend.health.answers:  # later on, the judge itself says when it is down
                 raise _down(backend, probe)
     return verdicts
 

@@ -7,11 +7,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from wolfagents.engine.texts import Lang, Texts, load_texts
 from wolfagents.games.registry import GAMES
-from wolfagents.match.seating import layered
+from wolfagents.match.seating import check_routes, layered
 from wolfagents.models.offline import BUILT_IN
-from wolfagents.models.pool import api_key
-from wolfagents.models.providers import split_model
-from wolfagents.settings import MAX_SEED, Config, Route
+from wolfagents.settings import MAX_SEED, PER_GAME, Config, Route
 from wolfagents_ui.dashboard import Json, Refusal, overview
 
 MAX_TEXT = 500  # characters in one field of the form
@@ -44,10 +42,9 @@ class Launcher:
         own = [*config.roles.values(), *config.seats.values()]
         named = [Route(model=name) for name in (*config.models, *BUILT_IN)]
         self._routes: dict[str, Route] = {}
-        for route in (layered(config, given) for given in (None, *own, *named)):
+        check_routes(routes := [layered(config, given) for given in (None, *own, *named)])
+        for route in routes:
             self._routes.setdefault(str(route.model), route)
-            if (provider := split_model(str(route.model), route.base_url)[0]) not in BUILT_IN:
-                api_key(provider)
         self._mixed = any(route.model for route in own)
 
     @property
@@ -98,7 +95,7 @@ class Launcher:
             raise Refusal(400, "too_long", limit=MAX_TEXT)
         given = self.config.model_dump()
         if launch.game not in (None, self.config.game):
-            given |= {"board": None, "options": {}, "roles": {}, "seats": {}}
+            given |= Config.load().model_dump(include=set(PER_GAME))
         if "board" in launch.options:
             given["board"] = None
         if launch.model:
