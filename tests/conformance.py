@@ -4,10 +4,10 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
-from tables import play_randomly, random_decisions, rules
+from tables import play_randomly, random_decisions, replay, rules
 
 import wolfagents
-from wolfagents.engine.table import Table, replay
+from wolfagents.engine.table import Table
 from wolfagents.guardrails.leaks import find_leak
 from wolfagents.players import prompt, sdk
 from wolfagents.players.form import form

@@ -18,6 +18,13 @@ def random_decisions(table, rng):
     return {ask.seat: Decision(ask.seat, ask.random_move(rng), "forced") for ask in table.asks}
 
 
+def replay(game, seed, batches):
+    table = Table(game, seed)
+    for decisions in batches:
+        table.apply(decisions)
+    return table
+
+
 def play_randomly(game, seed):
     table, rng, batches = Table(game, seed), Random(seed), []
     while table.asks:

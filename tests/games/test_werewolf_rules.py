@@ -5,12 +5,12 @@ import sys
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from tables import SIX, Village, play_randomly, rules
+from tables import SIX, Village, play_randomly, replay, rules
 
 from wolfagents import ConfigError
 from wolfagents.engine.asks import Move
 from wolfagents.engine.decisions import Decision
-from wolfagents.engine.table import IllegalMove, replay
+from wolfagents.engine.table import IllegalMove
 from wolfagents.games.werewolf.roles import ROLES
 
 NINE = "werewolf werewolf werewolf seer witch hunter villager villager villager"

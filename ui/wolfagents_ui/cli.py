@@ -13,6 +13,8 @@ from wolfagents.settings import Config
 from wolfagents_ui import commands, flags
 from wolfagents_ui.terminal import complain
 
+_LOOPBACK = "127.0.0.1"
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for _module in iter_modules(commands.__path__):
     import_module(f"{commands.__name__}.{_module.name}").register(app)
@@ -24,7 +26,7 @@ def dashboard(
     port: Annotated[
         int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 7860.")
     ] = None,
-    host: Annotated[str, typer.Option(help="Any other host asks for a token.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="Any other host asks for a token.")] = _LOOPBACK,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
     model: flags.Model = None,
     base_url: flags.BaseUrl = None,
@@ -43,6 +45,8 @@ def dashboard(
         serve(settings, host, port, browser)
     elif any((model, base_url, timeout, lang, config)):
         context.fail(f"Put the options after '{context.invoked_subcommand}'.")
+    elif port or host != _LOOPBACK or not browser:
+        context.fail("--port, --host and --no-browser are for the dashboard, with no command.")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """One game in progress. The same seed and decisions always give the same events."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from random import Random
 from typing import Any
 
@@ -83,13 +83,6 @@ class Table:
             roles=self.roles,
             **ending.details,
         )
-
-
-def replay(game: Game[Any], seed: int, batches: Iterable[Mapping[Seat, Decision]]) -> Table:
-    table = Table(game, seed)
-    for decisions in batches:
-        table.apply(decisions)
-    return table
 
 
 def _in_seat_order(asks: list[Ask]) -> list[Ask]:

@@ -6,8 +6,9 @@ from dataclasses import asdict
 from typing import Any
 
 from wolfagents.engine.events import Event
+from wolfagents.errors import RecordError
 from wolfagents.store.record import DECISION, Store
-from wolfagents.store.rows import Summary
+from wolfagents.store.rows import GameRow, Summary
 
 EXPORT_FORMAT = 1
 
@@ -22,13 +23,19 @@ def summary_line(summary: Summary) -> dict[str, Any]:
     return {"type": "summary", **asdict(summary)}
 
 
+def exportable(store: Store, game_id: str) -> GameRow:
+    if (game := store.game(game_id)).secret:
+        raise RecordError("A game with people in it can't be exported until it has ended.")
+    return game
+
+
 def export_text(store: Store, game_id: str) -> str:
     return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in _export(store, game_id))
 
 
 def _export(store: Store, game_id: str) -> Iterator[dict[str, Any]]:
     """A whole game: a header, then its events, decisions and spans, then the summary."""
-    game = store.game(game_id)
+    game = exportable(store, game_id)
     header = asdict(game) | {"setup": game.setup.model_dump(mode="json")}
     yield {"type": "export", "format": EXPORT_FORMAT, "game_id": header.pop("id"), **header}
     for row in store.events(game.id):

@@ -19,7 +19,7 @@ def register(app: typer.Typer) -> None:
 
 
 def play(
-    game: Annotated[str | None, typer.Argument(metavar=f"[{'|'.join(GAMES)}]")] = None,
+    game: Annotated[str | None, typer.Argument(metavar="|".join(GAMES))] = None,
     board: flags.Board = None,
     rules: flags.Rules = None,
     option: flags.GameOptions = None,

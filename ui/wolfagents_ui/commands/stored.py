@@ -8,7 +8,7 @@ import typer
 from rich.table import Column, Table
 
 from wolfagents.engine.texts import load_texts
-from wolfagents.errors import ConfigError, RecordError
+from wolfagents.errors import ConfigError
 from wolfagents.store.lines import export_text
 from wolfagents.store.record import Store
 from wolfagents_ui import TEXTS, flags
@@ -63,15 +63,12 @@ def export(
 ) -> None:
     """Write a game as one self-contained HTML replay, or as JSON Lines with its spans."""
     with Store() as store:
-        game = store.game(game_id)
-        if game.secret:
-            raise RecordError("A game with people in it can't be exported until it has ended.")
         if output.suffix.lower() == ".jsonl":
-            text = export_text(store, game.id)
+            text = export_text(store, game_id)
         elif output.suffix.lower() in (".html", ".htm"):
             from wolfagents_ui.dashboard.export import html_replay
 
-            text = html_replay(store, game.id)
+            text = html_replay(store, game_id)
         else:
             raise ConfigError("--output must end in .html or .jsonl.")
     try:

@@ -5,15 +5,13 @@ from urllib.parse import quote
 from jinja2 import Environment
 
 from wolfagents.engine.texts import LANGS
-from wolfagents.errors import RecordError
+from wolfagents.store.lines import exportable
 from wolfagents.store.record import Store
 from wolfagents_ui.dashboard import HERE, STATIC, feed, overview, page_texts, styles, traces
 
 
 def html_replay(store: Store, game_id: str) -> str:
-    game = store.game(game_id)
-    if game.secret:
-        raise RecordError("A game with people in it can't be exported until it has ended.")
+    game = exportable(store, game_id)
     spans = store.spans(game.id, content=True)
     # The turns that a fork copied are in an earlier game's trace.
     copied = {row.decision.span_id for row in store.decisions(game.id)} - {s.id for s in spans}

@@ -101,7 +101,8 @@ def _blocks() -> gr.Blocks:
     with blocks:
         gr.HTML(
             html_template="<div id='wolfagents'></div>",
-            js_on_load="import('/_static/main.js').then((page) => page.start(element))",
+            # In full, as Chromium may resolve a bare path against the tab's previous page.
+            js_on_load="import(`${location.origin}/_static/main.js`).then((p) => p.start(element))",
             apply_default_css=False,
         )
     return blocks
