@@ -90,6 +90,11 @@ def test_a_judge_that_is_down_stops_the_game_if_it_would_silence_the_table(llm):
         wolfagents.play(**settings, judge_failure="block")
 
 
+def test_a_judge_whose_key_is_refused_stops_the_game(turn):
+    with pytest.raises(EndpointError, match="WOLFAGENTS_API_KEY"):
+        turn(speaks(FINE), error(401, "bad key"), table=wolf_speaks(), judge="allow")
+
+
 def test_the_judge_has_its_own_route_and_shares_the_speakers_slot(llm):
     cleared = reply(call("verdict", {"leak": False}))
     llm.answer = lambda request: cleared if request["model"] == "judge" else valid(request)

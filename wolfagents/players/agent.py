@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from agents import Agent, ModelSettings, Runner, TResponseInputItem
+from agents import Agent, ModelSettings, TResponseInputItem
 
 from wolfagents.engine.asks import Ask
 from wolfagents.engine.decisions import Decision
@@ -83,13 +83,10 @@ class AgentPlayer:
         """One run of the SDK, in which rejected calls are answered and tried again."""
         self._agent = self._agent or sdk.build_agent(self._game, turn.view)
         self._agent.model_settings = self._settings(turn)
-        config = sdk.run_config(model)
         asked = self._transcript.prompt(turn.view, turn.ask, turn.last_objection)
         items: list[TResponseInputItem] = [{"role": "user", "content": asked}]
         while True:
-            run = await Runner.run(
-                self._agent, items, context=turn, hooks=sdk.Hooks(), run_config=config
-            )
+            run = await sdk.run(self._agent, items, turn, model)
             self._transcript.mark_accepted()
             if turn.accepted:
                 return

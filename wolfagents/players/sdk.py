@@ -11,11 +11,15 @@ from agents import (
     RunConfig,
     RunContextWrapper,
     RunHooks,
+    Runner,
+    RunResult,
     ToolErrorFormatterArgs,
     ToolExecutionConfig,
     ToolGuardrailFunctionOutput,
     ToolInputGuardrailData,
     ToolsToFinalOutputResult,
+    TResponseInputItem,
+    UserError,
     tool_input_guardrail,
 )
 from agents import Tool as SdkTool
@@ -24,6 +28,7 @@ from agents.tool_context import ToolContext
 from wolfagents.engine.events import HOST, View
 from wolfagents.engine.game import Game
 from wolfagents.engine.texts import Texts
+from wolfagents.errors import WolfagentsError
 from wolfagents.models.chat import ChatModel
 from wolfagents.players.schemas import schema
 from wolfagents.players.turn import Turn
@@ -78,12 +83,25 @@ def _function(
     )
 
 
-class Hooks(RunHooks[Turn]):
+async def run(
+    agent: Agent[Turn], items: list[TResponseInputItem], turn: Turn, model: ChatModel
+) -> RunResult:
+    try:
+        return await Runner.run(
+            agent, items, context=turn, hooks=_Hooks(), run_config=_run_config(model)
+        )
+    except UserError as error:  # the SDK wraps whatever a guardrail raises, as a judge may
+        if isinstance(error.__cause__, WolfagentsError):
+            raise error.__cause__ from None
+        raise
+
+
+class _Hooks(RunHooks[Turn]):
     async def on_llm_start(self, context: RunContextWrapper[Turn], *_: Any, **__: Any) -> None:
         context.context.begin_reply()
 
 
-def run_config(model: ChatModel) -> RunConfig:
+def _run_config(model: ChatModel) -> RunConfig:
     def unknown_tool(error: ToolErrorFormatterArgs[Turn]) -> str:
         call = next(call for call in model.answers[-1].calls if call.id == error.call_id)
         return error.run_context.context.unknown_tool(call.name, call.id, call.arguments)
