@@ -12,6 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from wolfagents import WolfagentsError
+from wolfagents.models import retries
 from wolfagents.store.record import Store
 from wolfagents_evals.tournament import stored
 from wolfagents_evals.tournament.stored import Slot
@@ -94,6 +95,19 @@ def test_usage_and_cost_match_what_the_endpoint_reported(endpoint):
     assert b["cost"] is None
 
 
+def test_a_hosted_model_can_meet_the_files_own(endpoint, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "sk-anything")
+    own = f"model = 'local'\nbase_url = '{endpoint.url}'\nextra_body.top_k = 5"
+    config = configured(f"{own}\nproviders.deepseek.base_url = '{endpoint.url}'")
+    line = f"--games 1 --model deepseek/chat --model local {config}"
+    standings(line)
+    sent = {(request["model"], "top_k" in request) for request in endpoint.requests}
+    assert sent == {("chat", False), ("local", True)}
+    endpoint.requests.clear()
+    standings(f"{line} --base-url {endpoint.url}")
+    assert {request["model"] for request in endpoint.requests} == {"deepseek/chat", "local"}
+
+
 def test_a_judges_calls_are_not_the_entrants(endpoint):
     config = configured(f"[judge]\nmodel = 'judge'\nbase_url = '{endpoint.url}'")
     report = standings(f"--games 1 --model random {config}")
@@ -112,8 +126,9 @@ def test_a_game_finished_by_another_model_is_played_again(endpoint):
     assert result["game_id"] != stopped.id
 
 
-def test_unreported_usage_is_unknown_and_stops_a_budget(endpoint):
-    endpoint.usage = None
+@pytest.mark.parametrize("usage", [None, {"prompt_tokens": 0, "completion_tokens": 0}])
+def test_unreported_usage_is_unknown_and_stops_a_budget(endpoint, usage):
+    endpoint.usage = usage
     done = run(f"--games 1 --model a --base-url {endpoint.url} --token-budget 9999")
     assert done.exit_code == 2 and "a reports no token usage" in done.stderr
     tournament_id = re.search(r"--resume (\w+)", done.stderr)[1]
@@ -128,7 +143,9 @@ def test_a_budget_stops_within_one_batch_and_holds_across_runs(endpoint):
     resume = f"--resume {standings(line, status=1)['tournament_id']}"
     spent = len(endpoint.requests)
     assert 5 <= spent < 5 + 6  # 110 tokens a call, and at most six calls in a batch
-    assert standings(resume, status=1)["games"] == 0 and len(endpoint.requests) == spent
+    stopped = standings(resume, status=1)
+    assert (stopped["games"], stopped["unfinished"], len(endpoint.requests)) == (0, 1, spent)
+    assert (stopped["tokens_spent"], stopped["token_budget"]) == (110 * spent, 550)
     report = standings(f"{resume} --token-budget 1000000")
     assert_each_game_counted_once(report)
     assert report["entrants"][0]["model_calls"] == len(endpoint.requests)
@@ -151,6 +168,53 @@ def test_a_refusing_endpoint_stops_it_and_a_resume_may_move(endpoint):
     with Store() as store:
         routes = [plan.route for game in store.games() for plan in game.setup.seats.values()]
     assert {route.base_url for route in routes} == {None, f"{endpoint.url}/moved"}
+
+
+@pytest.fixture
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(retries, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retries, "_LONGEST_PAUSE", 0.01)
+
+
+def moves(report):
+    with Store() as store:
+        made = (store.decisions(result["game_id"]) for result in report["results"])
+        return [[(row.decision.source, row.decision.move) for row in game] for game in made]
+
+
+@pytest.mark.parametrize("status", [429, 503])
+def test_an_outage_changes_no_move(endpoint, short_pauses, status):
+    line = f"--games 4 --model a --model b --base-url {endpoint.url}"
+    undisturbed = moves(standings(line))
+    endpoint.requests.clear()
+    endpoint.before = lambda number: status if number > 20 else None
+    done = run(line)
+    assert done.exit_code == 2
+    endpoint.before = lambda number: None
+    assert moves(standings(re.search(r"--resume \w+", done.stderr)[0])) == undisturbed
+
+
+def test_a_turn_that_always_fails_falls_back_and_is_reported(endpoint, short_pauses, monkeypatch):
+    monkeypatch.setattr(retries, "DOWN_AFTER", 99)  # as when other games are being answered
+    endpoint.before = lambda n: (
+        500 if "Call check_identity" in str(endpoint.requests[n - 1]) else None
+    )
+    report = standings(f"--games 1 --model a --base-url {endpoint.url}")
+    (entrant,) = report["entrants"]
+    assert entrant["unanswered"] == entrant["fallbacks"] > 0
+    assert "because its calls failed" in run(f"--resume {report['tournament_id']}").stdout
+
+
+def test_a_resume_may_bring_prices_and_a_providers_limit(endpoint):
+    line = f"--games 1 --model a --base-url {endpoint.url}"
+    resume = f"--resume {standings(line)['tournament_id']}"
+    config = configured("board = 'nine'\nprices.a = { input = 1e6, output = 0 }")
+    (entrant,) = standings(f"{resume} {config}")["entrants"]
+    assert entrant["cost"] == entrant["input_tokens"]
+    endpoint.busiest = 0
+    report = standings(f"{resume} --games 3 {configured('providers.custom.concurrency = 1')}")
+    assert (endpoint.busiest, report["options"]["board"]) == (1, "six")
+    assert report["entrants"][0]["cost"] > entrant["cost"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

@@ -20,6 +20,7 @@ from wolfagents_evals.tournament import figures, stored, tally
 from wolfagents_evals.tournament.plan import draw_up
 from wolfagents_evals.tournament.rates import rate
 from wolfagents_evals.tournament.report import report
+from wolfagents_ui.standings import standings_texts, verdicts
 
 
 @pytest.fixture
@@ -105,6 +106,26 @@ def test_whoever_has_played_no_whole_deal_has_no_rating(store):
     assert [entrant["rating"] is None for entrant in standings["entrants"]] == [False, False, True]
     assert reported(store, 2, 0, None)["hidden_win_rate"] is None
     assert [row.played for row in stored.tournaments(store)] == [0, 3]
+
+
+@pytest.mark.parametrize("entrants", [2, 3, 5, 6, 9, 32])
+def test_every_pair_meets_and_an_early_stop_favours_nobody(entrants):
+    plan = draw_up(Config.load(), ["random"] * entrants, 1)
+    played, met = [0] * entrants, set()
+    for slot in range(plan.games_for_all_pairs):
+        fixture = plan.fixture(slot)
+        met.add((fixture.hidden, fixture.open))
+        played[fixture.hidden] += 1
+        assert max(played) - min(played) <= 2
+        assert slot < entrants or min(played) > 0
+    assert len(met) == entrants * (entrants - 1)
+
+
+def test_among_many_entrants_only_the_gaps_that_show_are_spelled_out(store):
+    standings = reported(store, 4, 600, of_strength([600, 0, 0, 0], seed=0))
+    first, rest = verdicts(standings_texts("werewolf", "en"), standings)
+    assert first.startswith("a is stronger than ") and {"b", "c", "d"} <= set(first[19:])
+    assert rest == "No other two entrants can be told apart."
 
 
 def test_games_that_always_agree_count_as_one_per_deal():

@@ -1,5 +1,6 @@
 """A tournament in the terminal: its progress on stderr, then its standings."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,7 +16,9 @@ from wolfagents_evals.tournament.plan import Plan
 from wolfagents_ui import TEXTS
 from wolfagents_ui.terminal import console, model_label
 
-_ACROSS = 3  # entrants side by side, which fits 80 columns
+_OWN_NOTES = ("unanswered", "sweep")
+_LABELS, _CELL = 23, 19  # columns of the terminal
+_MOST_PAIRS = 3  # above this, each entrant gets one verdict in place of each pair
 
 
 def standings_texts(game: str, lang: Lang) -> Texts:
@@ -27,6 +30,9 @@ def progress(tournament_id: str, plan: Plan, played: int) -> Iterator[Callable[[
     """Say how to resume, and show a bar. Yields what to call after each game."""
     texts, stderr = standings_texts(plan.config.game, plan.config.lang), console(stderr=True)
     stderr.print(texts("standings.begun", id=tournament_id), style="dim", soft_wrap=True)
+    if plan.games < plan.games_for_all_pairs:
+        too_few = texts("standings.too_few", games_for_all_pairs=plan.games_for_all_pairs)
+        stderr.print(too_few, soft_wrap=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=stderr, refresh_per_second=2, redirect_stdout=False) as bar:
         task = bar.add_task("", total=plan.games, completed=played)
@@ -46,19 +52,30 @@ def rows(texts: Texts, report: dict[str, Any]) -> dict[str, dict[str, Any]]:
 
 
 def verdicts(texts: Texts, report: dict[str, Any]) -> list[str]:
-    return [texts("standings.comparison", **pair) for pair in report["comparisons"]]
+    pairs = report["comparisons"]
+    if len(pairs) <= _MOST_PAIRS:
+        return [texts("standings.comparison", **pair) for pair in pairs]
+    beats = defaultdict(list)
+    for pair in pairs:
+        if pair["told_apart"]:
+            beats[pair["first"]].append(pair["second"])
+    lines = [texts("standings.stronger", name=name, than=than) for name, than in beats.items()]
+    if not all(pair["told_apart"] for pair in pairs):
+        lines.append(texts("standings.the_rest", any_apart=bool(beats)))
+    return lines
 
 
 def notes(texts: Texts, report: dict[str, Any]) -> list[str]:
-    sweeps = [texts("standings.sweep", **one) for one in report["entrants"] if one["rating"]]
-    return [*filter(None, sweeps), *texts("standings.notes", **report).splitlines()]
+    own = [texts(f"standings.{key}", **e) for key in _OWN_NOTES for e in report["entrants"]]
+    return [*filter(None, own), *texts("standings.notes", **report).splitlines()]
 
 
 def print_standings(report: dict[str, Any]) -> None:
     texts, out = standings_texts(report["game"], report["lang"]), console()
     out.print(texts("standings.heading", **report), style="bold", soft_wrap=True)
-    for start in range(0, len(report["entrants"]), _ACROSS):
-        out.print(_table(texts, report | {"entrants": report["entrants"][start : start + _ACROSS]}))
+    across = max(1, (out.width - _LABELS) // _CELL)
+    for start in range(0, len(report["entrants"]), across):
+        out.print(_table(texts, report | {"entrants": report["entrants"][start : start + across]}))
     for line in (*verdicts(texts, report), *notes(texts, report)):
         out.print(line, soft_wrap=True)
 

@@ -23,7 +23,9 @@ def pool_for(config: Config) -> Pool:
     return Pool({name: given.model_dump() for name, given in config.providers.items()})
 
 
-def lineup(setup: Setup, game: Game[Any], spans: Spans, pool: Pool) -> dict[Seat, Player]:
+def lineup(
+    setup: Setup, game: Game[Any], spans: Spans, pool: Pool, patient: bool
+) -> dict[Seat, Player]:
     config = setup.config
     screen = Screen(game, config.leak_guard, config.speech_guard)
 
@@ -55,6 +57,7 @@ def lineup(setup: Setup, game: Game[Any], spans: Spans, pool: Pool) -> dict[Seat
             route.max_tokens,
             route.extra_body or {},
             judge_of(backend),
+            patient,
         )
 
     return {seat: player(plan.route) for seat, plan in setup.seats.items()}

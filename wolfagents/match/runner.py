@@ -22,13 +22,14 @@ Pace = Callable[[list[Event]], Awaitable[None]]
 
 
 class Match:
-    def __init__(self, store: Store, game_id: str, pool: Pool) -> None:
+    def __init__(self, store: Store, game_id: str, pool: Pool, *, patient: bool = False) -> None:
+        """If `patient`, a turn that an endpoint failed is put again before it falls back."""
         self._store, self._row = store, store.game(game_id)
         self.id, self.setup = self._row.id, self._row.setup
         self._trace = GameTrace(store, self.id)
         self.spans = Spans(self._trace.tracer)
         self.game = self.setup.config.rules()
-        self.players = lineup(self.setup, self.game, self.spans, pool)
+        self.players = lineup(self.setup, self.game, self.spans, pool, patient)
         people, unit = len(self.setup.people), self.setup.config.night_seconds
         usual = night_clock.WITH_FRIENDS if people > 1 else night_clock.ALONE
         self.night = night_clock.NightClock(0 if not people else usual if unit is None else unit)

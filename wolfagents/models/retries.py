@@ -15,6 +15,9 @@ FIRST_PAUSE = 0.5  # seconds; it doubles with each quick failure
 DOWN_AFTER = 3  # turns in a row that got no answer
 # The endpoint is up; it is this prompt or this reply that it has trouble with.
 _SIGNS_OF_LIFE = ("length", "content_filter", "moderated")
+# In a tournament, a turn that the endpoint failed is put again this often before it falls back.
+_PUT_AGAIN, _PUT_AGAIN_IF_LIMITED = DOWN_AFTER, 30
+_LONGEST_PAUSE = 30  # seconds
 
 
 def retrying(timeout: float, on_retry: Callable[[CallFailed], None]) -> AsyncRetrying:
@@ -60,10 +63,26 @@ def watching(backend: Backend, situation: Situation) -> Iterator[None]:
         if health.answers == answers:
             health.silent_turns = max(health.silent_turns, silent_turns + 1)
         if failure.cause == "unreachable" or health.silent_turns >= DOWN_AFTER:
-            last = failure.__cause__ if isinstance(failure.__cause__, CallFailed) else failure
+            last = _underlying(failure)
             problem = "timed_out" if last.cause == "out_of_time" else last.cause
             raise stop(backend, problem, last.detail or problem.replace("_", " ")) from None
         raise
+
+
+def pause_to_ask_again(backend: Backend, failure: CallFailed, times: int) -> float | None:
+    """Seconds until a failed turn is put again, or None if the model must answer for it."""
+    cause = _underlying(failure).cause
+    # While the endpoint answers others, a timeout is this model being slow.
+    outage = cause in ("timed_out", "out_of_time") and backend.health.silent_turns > 0
+    most = _PUT_AGAIN_IF_LIMITED if cause == "rate_limited" else _PUT_AGAIN
+    if (cause in QUICK or outage) and times < most:
+        return min(2.0 ** (times + 1), _LONGEST_PAUSE)
+    return None
+
+
+def _underlying(failure: CallFailed) -> CallFailed:
+    """A turn that ran out of time may have spent it on another failure."""
+    return failure.__cause__ if isinstance(failure.__cause__, CallFailed) else failure
 
 
 def _failure(state: RetryCallState) -> CallFailed:

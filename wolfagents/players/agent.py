@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
 from agents import Agent, ModelSettings, TResponseInputItem
@@ -13,7 +14,7 @@ from wolfagents.engine.events import View
 from wolfagents.guardrails.screen import Screen
 from wolfagents.models.backend import Backend, CallFailed, Situation
 from wolfagents.models.chat import ChatModel
-from wolfagents.models.retries import watching
+from wolfagents.models.retries import pause_to_ask_again, watching
 from wolfagents.players import sdk
 from wolfagents.players.player import Chance
 from wolfagents.players.prompt import Transcript
@@ -33,6 +34,7 @@ class AgentPlayer:
     max_tokens: int | None = None
     extra_body: dict[str, Any] = field(default_factory=dict)
     judge: Judge | None = None
+    patient: bool = False  # sits out an endpoint's trouble, where others would fall back
 
     def __post_init__(self) -> None:
         self._game = self.screen.game
@@ -49,20 +51,30 @@ class AgentPlayer:
             self.timeout,
             on_retry=lambda failure: turn.call_failed(failure, "retried"),
         )
-        try:
-            # The wait for a slot is the provider's limit at work, so it comes before the clock.
-            async with self.backend.slots:
-                with watching(self.backend, situation), suppress(OutOfAttempts):
-                    await self._in_time(turn, model)
-        except CallFailed as failure:
-            turn.end_reply()
-            turn.call_failed(failure)
+        await self._ask(turn, model)
         turn.end_reply()
         decision = turn.decision(fallback=lambda: ask.fallback(chance("fallback")))
         decision.model, decision.model_calls = self.backend.label, model.calls + turn.judge_calls
         decision.thinking = "\n\n".join(a.thinking for a in model.answers if a.thinking)
         self._transcript.spell_out |= any(i.mode == "illegal" for i in decision.interventions)
         return decision
+
+    async def _ask(self, turn: Turn, model: ChatModel) -> None:
+        for times in count():
+            try:
+                # The wait for a slot is the provider's limit at work, so it precedes the clock.
+                async with self.backend.slots:
+                    with watching(self.backend, turn.situation), suppress(OutOfAttempts):
+                        await self._in_time(turn, model)
+                return
+            except CallFailed as failure:
+                turn.end_reply()
+                pause = pause_to_ask_again(self.backend, failure, times)
+                if pause is None or not self.patient:
+                    turn.call_failed(failure)
+                    return
+                turn.call_failed(failure, "asked_again")
+                await asyncio.sleep(pause)
 
     async def _in_time(self, turn: Turn, model: ChatModel) -> None:
         try:

@@ -29,22 +29,21 @@ class Budget:
 
     def check(self, game_id: str) -> None:
         """Before each batch of asks."""
-        if silent := self._count(game_id):
+        if self._limit is not None and (silent := self._count(game_id)):
             raise ConfigError(
                 f"{silent} reports no token usage, so a budget can't be kept. "
-                "Lift it with --token-budget 0."
+                "To lift it, add --token-budget 0."
             )
         if self.used_up:
             raise BudgetSpent(f"The tournament's budget of {self._limit:,} tokens is spent.")
 
     def close(self, game_id: str) -> None:
-        self._count(game_id)
+        if self._limit is not None:
+            self._count(game_id)
         self._read.pop(game_id, None)
 
     def _count(self, game_id: str) -> str | None:
         """Add a game's new calls. Returns a model that replied without saying what it used."""
-        if self._limit is None:
-            return None
         silent = None
         for span in self._store.spans(game_id, after=self._read.get(game_id, 0)):
             self._read[game_id] = span.revision

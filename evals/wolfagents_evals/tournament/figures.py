@@ -44,6 +44,7 @@ def play(deals: list[Total]) -> dict[str, Any]:
         "valid_first_try": rate((deal["valid_first"], deal["answered"]) for deal in deals),
         "leaks_blocked": int(summed["leaks_blocked"]),
         "fallbacks": int(summed["fallbacks"]),
+        "unanswered": int(summed["unanswered"]),
     }
 
 

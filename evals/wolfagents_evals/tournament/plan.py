@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from random import Random
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel
 from wolfagents.errors import ConfigError
 from wolfagents.match.seating import layered, set_up
 from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import MAX_SEED, Config
+from wolfagents.settings import MAX_SEED, Config, Route
 
 MAX_ENTRANTS = 32
 
@@ -42,12 +43,16 @@ class Plan(BaseModel):
             names.append(f"{model} #{seen[model]}" if self.models.count(model) > 1 else model)
         return names
 
+    @property
+    def games_for_all_pairs(self) -> int:
+        return 2 * len(_pairs(len(self.models)))
+
     def fixture(self, slot: int) -> Fixture:
         """Pairs of entrants take turns, each playing a new deal from both sides."""
         if len(self.models) == 1:
             return Fixture(slot, 0, 0)  # a swap would change nothing, so every deal is new
         deal, swapped = divmod(slot, 2)
-        pairs = list(combinations(range(len(self.models)), 2))
+        pairs = _pairs(len(self.models))
         first, second = pairs[deal % len(pairs)]
         return Fixture(deal, second, first) if swapped else Fixture(deal, first, second)
 
@@ -58,10 +63,30 @@ class Plan(BaseModel):
         for seat, role in game.deal(Random(seed)).items():
             hidden = game.side(role) == game.hidden_side
             model = self.models[fixture.hidden if hidden else fixture.open]
-            url = None if model in BUILT_IN else config.base_url
-            entrant = config.model_copy(update={"model": model, "base_url": url})
-            seats[seat] = layered(entrant, config.roles.get(role), config.seats.get(seat))
+            seats[seat] = layered(
+                self._route(model), config.roles.get(role), config.seats.get(seat)
+            )
         return config.model_copy(update={"seed": seed, "seats": config.seats | seats})
+
+    def _route(self, model: str) -> Route:
+        config = self.config
+        if config.model not in (None, model):  # as a role's model would be routed
+            return layered(config, Route(model=model))
+        url = None if model in BUILT_IN else config.base_url
+        return config.model_copy(update={"model": model, "base_url": url})
+
+
+@cache
+def _pairs(entrants: int) -> list[tuple[int, int]]:
+    """Every pair once. Those who have played least go next, so that an early stop is fair."""
+    waiting, played, order = list(combinations(range(entrants), 2)), [0] * entrants, []
+    while waiting:
+        pair = min(waiting, key=lambda pair: sorted((played[n] for n in pair), reverse=True))
+        waiting.remove(pair)
+        order.append(pair)
+        for entrant in pair:
+            played[entrant] += 1
+    return order
 
 
 def draw_up(config: Config, models: list[str], games: int) -> Plan:

@@ -9,6 +9,7 @@ from typing import Any
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.store.record import Store
 from wolfagents_evals.tournament import figures, ratings, stored
+from wolfagents_evals.tournament.budget import Budget
 from wolfagents_evals.tournament.plan import Fixture, Plan
 from wolfagents_evals.tournament.rates import rate
 from wolfagents_evals.tournament.tally import SIDES, Result, Side
@@ -34,10 +35,9 @@ def report(store: Store, tournament_id: str) -> Json:
     """Of the games finished so far. Entrants come best first."""
     row = stored.tournament(store, tournament_id)
     plan, names = row.plan, row.plan.names
+    slots = stored.slots(store, row.id)
     games = [
-        _Game(slot.game_id, plan.fixture(slot.number), slot.result)
-        for slot in stored.slots(store, row.id)
-        if slot.result
+        _Game(slot.game_id, plan.fixture(slot.number), slot.result) for slot in slots if slot.result
     ]
     by_deal = defaultdict(list)
     for game in games:
@@ -51,6 +51,10 @@ def report(store: Store, tournament_id: str) -> Json:
         "tournament_id": row.id,
         "games": len(games),
         "planned": plan.games,
+        "unfinished": len(slots) - len(games),
+        "games_for_all_pairs": plan.games_for_all_pairs,
+        "token_budget": plan.token_budget,
+        "tokens_spent": Budget(store, None, slots).spent,
         "game": rules.name,
         "options": rules.options.model_dump(mode="json"),
         "lang": plan.config.lang,

@@ -70,7 +70,8 @@ class _Run:
         async def within_budget(news: list[Event]) -> None:
             self._budget.check(game_id)
 
-        await Match(store, game_id, self._pool).run(pace=within_budget)
+        # A random move made for want of an answer would count in the ranking.
+        await Match(store, game_id, self._pool, patient=True).run(pace=within_budget)
         self._budget.close(game_id)
         stored.put_slot(store, self._id, Slot(number, game_id, tally.result(store, game_id)))
 

@@ -72,6 +72,7 @@ def _conduct(decision: Decision) -> Counts:
     yield "valid_first", answered and "illegal" not in modes
     yield "fallbacks", decision.source == "fallback"
     for said in decision.interventions:
+        yield "unanswered", said.mode == "timeout" and said.outcome == "fallback"
         yield "leaks_blocked", said.mode == "leak" and said.cause != "judge_failed"
 
 
@@ -103,7 +104,7 @@ def call_counts(span: SpanRow) -> Counts:
     ):
         return  # nothing to bill
     read, written = said.get("gen_ai.usage.input_tokens"), said.get("gen_ai.usage.output_tokens")
-    if read is None or written is None:
+    if not read or written is None:  # some servers say 0 when they don't count
         yield "unmetered", 1  # also a call that timed out or was cut short, which may be billed
         return
     yield "metered", 1

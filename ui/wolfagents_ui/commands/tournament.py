@@ -62,18 +62,22 @@ def tournament(
     fixed = {"game": game, "board": board, "options": options, "seed": seed, "lang": lang}
     with Store() as store:
         if resume is not None:
-            if any(given is not None for given in (model, config, *fixed.values())):
+            if any(given is not None for given in (model, *fixed.values())):
                 raise ConfigError(
                     "A tournament keeps its models and rules. With --resume, only --games, "
-                    "--concurrency, --token-budget, --base-url and --timeout can change."
+                    "--concurrency, --token-budget, --base-url, --timeout and a --config "
+                    "file's providers and prices can change."
                 )
             found = stored.tournament(store, resume)
-            plan = _amended(found.plan, games, base_url, timeout)
+            plan = _amended(found.plan, games, base_url, timeout, config)
         elif games is None:
             raise ConfigError("Say how many games to play: --games N.")
         else:
-            first = model[0] if model else None
-            settings = Config.load(config, model=first, base_url=base_url, timeout=timeout, **fixed)
+            settings = Config.load(
+                config, models=model, base_url=base_url, timeout=timeout, **fixed
+            )
+            if model and base_url:  # then it is every entrant's URL, and not the file's model's
+                settings = settings.model_copy(update={"model": None})
             plan = draw_up(settings, model or [], games)
             found = stored.tournament(store, stored.add(store, plan))
         plan.concurrency = concurrency or plan.concurrency
@@ -81,16 +85,23 @@ def tournament(
             plan.token_budget = token_budget or None
         if found.played < plan.games:
             _play(store, found.id, plan, found.played)
+        elif config:
+            stored.replan(store, found.id, plan)
         _report(store, found.id, as_json, csv)
 
 
-def _amended(plan: "Plan", games: int | None, url: str | None, timeout: float | None) -> "Plan":
+def _amended(
+    plan: "Plan", games: int | None, url: str | None, timeout: float | None, file: Path | None
+) -> "Plan":
     if games and games < plan.games:
         raise ConfigError(f"This tournament has {plan.games} games; --games can only add more.")
     if url and not plan.config.base_url:
         raise ConfigError("This tournament has no base URL to change.")
     checked = Config.load(model="offline", base_url=url, timeout=timeout)
-    given = checked.model_dump(include={"base_url", "timeout"}, exclude_unset=True)
+    from_file = Config.load(file, model="offline")
+    given = {name: getattr(checked, name) for name in checked.model_fields_set - {"model"}}
+    given["providers"] = plan.config.providers | from_file.providers
+    given["prices"] = plan.config.prices | from_file.prices
     config = plan.config.model_copy(update=given)
     return plan.model_copy(update={"games": games or plan.games, "config": config})
 
@@ -127,5 +138,6 @@ def _report(store: Store, tournament_id: str, as_json: bool, csv: Path | None) -
             said = f"Can't write {csv}: {error.strerror}. Try again with: {command} --csv FILE"
             raise ConfigError(said) from None
     if standings["games"] < standings["planned"]:
-        complain(f"The token budget is spent. To play on, raise it: {command} --token-budget N")
+        spent = f"{standings['tokens_spent']:,} tokens are spent of {standings['token_budget']:,}"
+        complain(f"{spent}. To play on, raise the budget: {command} --token-budget N")
         raise typer.Exit(1)

@@ -5,6 +5,7 @@ import { fill, h, select } from "./dom.js";
 import { date, named, percent, t } from "./texts.js";
 
 const SIDES = { rating: null, win_rate: null, hidden_win_rate: "hidden", open_win_rate: "open" };
+const BESIDE_THE_CHART = 3; // entrants whose table fits half the page
 const colour = (index) => `--hue: ${(275 + index * 137.5) % 360}`;
 const label = ({ name, model }) => named("short", model) + name.slice(model.length);
 
@@ -32,33 +33,42 @@ export async function leaderboardPage(page, id) {
     (picked) => (location.hash = `#/leaderboard/${picked}`),
     { "aria-label": t("leaderboard.tournament") },
   );
-  const games = h("section.sheet.stack.tight", { tabindex: -1 });
-  function showGames(entrant, side) {
-    fill(games, results(report, entrant, side));
-    games.focus();
-  }
-  fill(games, results(report, report.entrants[0], null));
   page.show(
     h(
       ".page.stack",
       h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
-      report.verdicts.length > 0 &&
-        h(
-          ".notice",
-          report.verdicts.map((verdict) => h("p", verdict)),
-        ),
-      h(
-        ".sides",
-        Object.keys(SIDES).map((name) => intervals(report, name, showGames)),
-      ),
-      games,
-      h(".sides", figures(report), calibration(report.entrants)),
+      report.results.length ? standings(report) : h(".empty", h("p", t("leaderboard.no_games"))),
       h(
         "div",
         report.notes.map((note) => h("p.hint", note)),
       ),
     ),
   );
+}
+
+function standings(report) {
+  const games = h("section.sheet.stack.tight", { tabindex: -1 });
+  function showGames(entrant, side) {
+    fill(games, results(report, entrant, side));
+    games.focus();
+  }
+  fill(games, results(report, report.entrants[0], null));
+  const [table, chart] = [figures(report), calibration(report.entrants)];
+  return [
+    report.verdicts.length > 0 &&
+      h(
+        ".notice",
+        report.verdicts.map((verdict) => h("p", verdict)),
+      ),
+    h(
+      ".sides",
+      Object.keys(SIDES).map((name) => intervals(report, name, showGames)),
+    ),
+    games,
+    report.entrants.length > BESIDE_THE_CHART
+      ? [table, h(".sides", chart)]
+      : h(".sides", table, chart),
+  ];
 }
 
 function intervals({ entrants, rows }, name, showGames) {
