@@ -213,3 +213,11 @@ def test_the_leaderboard_leads_to_its_games_behind_a_token(serve, visit):
     printed = visit(f"{site.url}/#/token/t0ken")
     expect(printed.get_by_role("button", name="Start")).to_be_visible()
     assert "t0ken" not in printed.url
+
+
+def test_a_second_server_opens_in_the_same_tab(serve, visit):
+    first, second = serve(), serve()
+    page = visit(first.url)
+    expect(page.get_by_role("button", name="Start")).to_be_visible()
+    page.goto(second.url)
+    expect(page.get_by_role("button", name="Start")).to_be_visible()
