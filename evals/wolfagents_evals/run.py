@@ -52,8 +52,6 @@ def _check(request: Request) -> None:
         raise ConfigError("--games doesn't go with --cases: every case in the file is run.")
     if request.model and request.guard_off:
         raise ConfigError("--guard-off tests the suites themselves, so it takes no --model.")
-    if suite == "leaks" and request.model and request.model.model in BUILT_IN:
-        raise ConfigError("`eval leaks --model` grades a judge, so it must name an LLM.")
     if request.model:
         set_up(request.model)  # an unknown model or a missing key is refused before any work
 

@@ -7,6 +7,7 @@ from mock_llm import Raw, call, error, move, reply, valid
 from tables import Village
 
 from wolfagents import EndpointError
+from wolfagents.models.backend import Quirks
 from wolfagents.models.pool import Pool
 
 
@@ -37,6 +38,8 @@ def test_the_cap_on_a_reply_is_kept_under_the_name_that_the_endpoint_wants(turn,
     llm.answer = lambda request: refusal if "max_tokens" in request else valid(request)
     assert turn(times=2).saves == []
     assert [r.get("max_completion_tokens") for r in llm.requests] == [None, 500, 500]
+    own = {"max_tokens": 500, "max_completion_tokens": 9}
+    assert Quirks(cap_name="max_completion_tokens").applied(own) == {"max_completion_tokens": 9}
 
 
 @pytest.mark.parametrize(

@@ -79,8 +79,11 @@ class Quirks:
     highest_cap: float = math.inf
 
     def applied(self, request: Json) -> Json:
-        if isinstance(cap := request.get("max_tokens"), int):
-            request = request | {"max_tokens": None} | {self.cap_name: min(cap, self.highest_cap)}
+        request = dict(request)
+        # A cap that `extra_body` gives under the endpoint's own name stands.
+        cap = request.setdefault(self.cap_name, request.pop("max_tokens", None))
+        if isinstance(cap, int):
+            request[self.cap_name] = min(cap, self.highest_cap)
         return {k: v for k, v in (request | self.overrides).items() if v is not None}
 
 

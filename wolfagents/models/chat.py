@@ -64,6 +64,7 @@ class ChatModel(Model):
         }
         answer: Answer = await retrying(self._timeout, self._retried)(self._adapting, request)
         self.answers.append(answer)
+        self.last_failure = None
         return ModelResponse(self._output(answer), Usage(requests=1), response_id=None)
 
     def stream_response(self, *args: Any, **kwargs: Any) -> AsyncIterator[Any]:
