@@ -36,6 +36,10 @@ def test_json_lines_follow_the_contract(wolfagents_cli, game):
     assert first["game_id"] in wolfagents_cli("list").stdout
 
 
+def test_the_god_view_names_the_pack_once(wolfagents_cli):
+    assert wolfagents_cli("play", "--seed", 1).stdout.count("The werewolves are P1, P3.") == 1
+
+
 def test_the_export_holds_the_whole_game(wolfagents_cli, record, tmp_path):
     game_id = lines(wolfagents_cli("play", "--json").stdout)[0]["game_id"]
     assert wolfagents_cli("export", game_id, "--output", "game.JSONL").returncode == 0

@@ -51,6 +51,7 @@ class Printer:
     restricted: bool = False
     seat: Seat | None = None
     _console: Console = field(default_factory=console)
+    _previous: EventRow | None = None
 
     @property
     def _texts(self) -> Texts:
@@ -68,8 +69,9 @@ class Printer:
         if event.type == "phase":
             night = event.data["night"]
             self._console.rule(Text(row.text, "bold"), style="blue" if night else "yellow")
-        elif self.restricted or event.type != "your_role":  # the god view has seen the deal
+        elif self.restricted or self._is_news(row):
             self._console.print(self._line(event, row.text), soft_wrap=True)
+        self._previous = row
 
     def summary(self, summary: Summary) -> None:
         if self.as_json:
@@ -91,6 +93,12 @@ class Printer:
             faults=setup.config.faults,
         )
         self._console.print(heading, style="dim", soft_wrap=True)
+
+    def _is_news(self, row: EventRow) -> bool:
+        """The god view has seen the deal, and needn't hear the same words told to another seat."""
+        last = self._previous
+        retold = last and last.text == row.text and last.event.audience != row.event.audience
+        return row.event.type != "your_role" and not retold
 
     def _line(self, event: Event, text: str) -> Text:
         if event.type == "thought" and event.data["confidence"] < LOW_CONFIDENCE:
