@@ -64,9 +64,9 @@ def tournament(
         if resume is not None:
             if any(given is not None for given in (model, *fixed.values())):
                 raise ConfigError(
-                    "A tournament keeps its models and rules. With --resume, only --games, "
-                    "--concurrency, --token-budget, --base-url, --timeout and a --config "
-                    "file's providers and prices can change."
+                    "A tournament keeps its models and rules; for others, start a new one. With "
+                    "--resume, only --games, --concurrency, --token-budget, --base-url, --timeout "
+                    "and a --config file's providers and prices can change."
                 )
             found = stored.tournament(store, resume)
             plan = _amended(found.plan, games, base_url, timeout, config)
