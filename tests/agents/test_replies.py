@@ -18,6 +18,8 @@ WHOLE = {
     "bare": reply(content=json.dumps({"name": "vote", "parameters": ARGS})),
     "fenced call": reply(content=f"```json\n{json.dumps(VOTE)}\n```"),
     "python": reply(content='vote(reasoning="It\'s P3.", confidence=0.8, target=P3)'),
+    "name, then JSON": reply(content=f"vote {json.dumps(ARGS)}"),
+    "JSON in brackets": reply(content=f"<tool_call>\nvote({json.dumps(ARGS)})\n</tool_call>"),
     "two in a row": reply(content=f"{json.dumps(VOTE)}, {json.dumps(VOTE)}"),
     "no reasoning": reply(call("vote", {"target": "P3", "confidence": 0.8})),
     "python list": reply(content='[vote(reasoning="", confidence=0.8, target="P3")]'),
@@ -66,6 +68,8 @@ def test_none_as_text_is_an_abstention(turn):
         (reply(call("vote", '{"a": ' + "[" * 600 + "]" * 600 + "}")), "malformed"),
         (reply(content='vote(reasoning="", confidence=1, target="P3'), "no_call"),
         (reply(content='I might vote(reasoning="", confidence=1, target=P3)'), "no_call"),
+        (reply(content=f"I might vote {json.dumps(ARGS)}"), "no_call"),
+        (reply(content=f"vote {json.dumps(ARGS)} or {{}}"), "no_call"),
     ],
 )
 def test_a_move_is_never_guessed(turn, llm, first, cause):

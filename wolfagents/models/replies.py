@@ -15,6 +15,7 @@ from wolfagents.models.backend import CallFailed, Json
 _THINKING = re.compile(r"\A(?:\s*<think>)?(.*?)</think>", re.DOTALL)
 _FENCE = re.compile(r"```(?:\w+\s)?(.*?)```", re.DOTALL)
 _TAGGED = re.compile(r"<tool_calls?>(.*?)(?:</tool_calls?>|\Z)", re.DOTALL)
+_NAMED = re.compile(r"(\w+)\s*\(?(\{.*\})\)?", re.DOTALL)
 # Some providers want these back within a turn.
 _ECHOED = ("reasoning_content", "reasoning_details")
 
@@ -114,11 +115,18 @@ def _arguments(given: Any) -> Json | None:
 
 def _calls_in_text(content: str) -> Iterator[Json]:
     for block in _TAGGED.findall(content) or _FENCE.findall(content) or [content]:
-        value = _unwrap(block) or _loads(f"[{block}]") or _python_calls(block)
+        value = _unwrap(block) or _loads(f"[{block}]") or _named_call(block) or _python_calls(block)
         for call in value if isinstance(value, list) else [value]:
             function = call.get("function", call) if isinstance(call, dict) else None
             if isinstance(function, dict) and "name" in function and len(function) > 1:
                 yield call
+
+
+def _named_call(text: str) -> Json | None:
+    """A call written as `vote {"target": "P3", ...}`, with or without brackets."""
+    named = _NAMED.fullmatch(text.strip())
+    arguments = named and _loads(named[2])
+    return {"name": named[1], "arguments": arguments} if named and arguments else None
 
 
 def _python_calls(text: str) -> Any:
