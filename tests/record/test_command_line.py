@@ -40,6 +40,11 @@ def test_the_god_view_names_the_pack_once(wolfagents_cli):
     assert wolfagents_cli("play", "--seed", 1).stdout.count("The werewolves are P1, P3.") == 1
 
 
+def test_the_god_view_shows_two_seers_equal_results(wolfagents_cli):
+    shown = wolfagents_cli("play", "--board", "werewolf=2,seer=2,villager=3", "--seed", 4).stdout
+    assert shown.count("\n  The check shows") == 3
+
+
 def test_the_export_holds_the_whole_game(wolfagents_cli, record, tmp_path):
     game_id = lines(wolfagents_cli("play", "--json").stdout)[0]["game_id"]
     assert wolfagents_cli("export", game_id, "--output", "game.JSONL").returncode == 0

@@ -42,6 +42,13 @@ def model_label(texts: Texts, model: str) -> str:
     return texts(f"models.{model}") if f"models.{model}" in texts else model
 
 
+def _retells_the_deal(event: Event) -> bool:
+    """Each seat is told its role and each wolf the pack; the god view needs one pack line."""
+    if event.type == "pack":
+        return event.data["wolves"][0] not in event.audience
+    return event.type == "your_role"
+
+
 @dataclass
 class Printer:
     """Prints the god view, or with `restricted` what `seat` sees; no seat is a spectator."""
@@ -51,7 +58,6 @@ class Printer:
     restricted: bool = False
     seat: Seat | None = None
     _console: Console = field(default_factory=console)
-    _previous: EventRow | None = None
 
     @property
     def _texts(self) -> Texts:
@@ -69,9 +75,8 @@ class Printer:
         if event.type == "phase":
             night = event.data["night"]
             self._console.rule(Text(row.text, "bold"), style="blue" if night else "yellow")
-        elif self.restricted or self._is_news(row):
+        elif self.restricted or not _retells_the_deal(event):
             self._console.print(self._line(event, row.text), soft_wrap=True)
-        self._previous = row
 
     def summary(self, summary: Summary) -> None:
         if self.as_json:
@@ -93,12 +98,6 @@ class Printer:
             faults=setup.config.faults,
         )
         self._console.print(heading, style="dim", soft_wrap=True)
-
-    def _is_news(self, row: EventRow) -> bool:
-        """The god view has seen the deal, and needn't hear the same words told to another seat."""
-        last = self._previous
-        retold = last and last.text == row.text and last.event.audience != row.event.audience
-        return row.event.type != "your_role" and not retold
 
     def _line(self, event: Event, text: str) -> Text:
         if event.type == "thought" and event.data["confidence"] < LOW_CONFIDENCE:
