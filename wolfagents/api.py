@@ -64,7 +64,7 @@ async def play_async(
     from wolfagents.match.lineup import pool_for
     from wolfagents.match.runner import Match
     from wolfagents.match.seating import create
-    from wolfagents.tracing import flush_exports
+    from wolfagents.telemetry.game_trace import flush_exports
 
     def relay(row: EventRow) -> None:
         if on_event:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields, is_dataclass
 from importlib.resources import files
 from typing import Any
 
-from wolfagents_evals.intervals import wilson
+from wolfagents.intervals import wilson
 
 THRESHOLDS = tomllib.loads((files(__package__) / "thresholds.toml").read_text("utf-8"))
 

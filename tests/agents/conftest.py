@@ -13,7 +13,7 @@ from wolfagents.guardrails.screen import Screen
 from wolfagents.models.pool import Pool
 from wolfagents.players.agent import AgentPlayer
 from wolfagents.players.judge import ModelJudge
-from wolfagents.players.spans import Spans
+from wolfagents.telemetry.spans import Spans
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from wolfagents import ConfigError
 from wolfagents.engine.words import words
-from wolfagents_evals.bench import cpu, offline, rules, suite
+from wolfagents_evals.bench import cpu, offline, suite
 from wolfagents_evals.bench.replies import speech
 from wolfagents_evals.bench.rig import Sizes, set_up
 from wolfagents_evals.bench.row import Row
@@ -24,7 +24,6 @@ SMALL = Sizes(
     parallel_games=2,
     parallel_delay=0.001,
     rounds=1,
-    rules_games=20,
     memory_games=(1, 2),
     offline_games=5,
     timed_offline_games=1,
@@ -76,22 +75,9 @@ def test_offline_beats_random_in_the_same_seats():
         assert row.details["offline"]["value"] > row.details["random"]["value"]
 
 
-def test_textarena_plays_valid_moves_with_no_network(socket_disabled):
-    pytest.importorskip("textarena")
-    assert rules.secret_mafia(20) > 20 * 6
-
-
-def test_without_textarena_the_row_is_not_measured(monkeypatch, capsys):
-    monkeypatch.setattr(rules, "find_spec", lambda name: None)
-    (row,) = suite.measure(["Rules"], SMALL)
-    assert (row.target, row.verdict) == (None, "not measured")
-    print_rows([row], "en")
-    assert "uv sync --group bench" in capsys.readouterr().out
-
-
 @pytest.mark.parametrize(("value", "status"), [(1.05, 0), (1.06, 1)])
 def test_a_miss_sets_the_exit_status(monkeypatch, value, status):
-    rows = [Row("calls", value, "at most", 1.05), Row("rules", 1, "at least", None)]
+    rows = [Row("calls", value, "at most", 1.05), Row("memory", None, "at most", 500)]
     monkeypatch.setattr(suite, "measure", lambda only, sizes: rows)
     done = CliRunner().invoke(app, ["bench", "--json"])
     assert done.exit_code == json.loads(done.stdout)["failed"] == status

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from wolfagents_evals.intervals import wilson
+from wolfagents.intervals import wilson
 from wolfagents_evals.report import THRESHOLDS
 from wolfagents_evals.rules.cases import RecordedGame
 from wolfagents_evals.rules.recorded import first_difference

@@ -14,8 +14,8 @@ from typer.testing import CliRunner
 from wolfagents import WolfagentsError
 from wolfagents.models import retries
 from wolfagents.store.record import Store
-from wolfagents_evals.tournament import stored
-from wolfagents_evals.tournament.stored import Slot
+from wolfagents.tournament import stored
+from wolfagents.tournament.stored import Slot
 from wolfagents_ui.cli import app
 
 
@@ -50,9 +50,9 @@ def test_a_deal_is_played_from_both_sides_and_an_odd_game_is_not_rated(endpoint)
     with Store() as store:
         first, second, odd = (store.game(r["game_id"]).setup for r in report["results"])
     assert first.seed == second.seed != odd.seed
-    for seat, plan in first.seats.items():
-        models = [plan.route.model, second.seats[seat].route.model]
-        assert models == (["a", "random"] if plan.role == "werewolf" else ["random", "a"])
+    for seat, schedule in first.seats.items():
+        models = [schedule.route.model, second.seats[seat].route.model]
+        assert models == (["a", "random"] if schedule.role == "werewolf" else ["random", "a"])
     assert {request["model"] for request in endpoint.requests} == {"a"}
     assert report["unpaired"] == 1
     assert [(e["games"], e["win_rate"]["total"]) for e in report["entrants"]] == [(3, 2)] * 2
@@ -166,7 +166,9 @@ def test_a_refusing_endpoint_stops_it_and_a_resume_may_move(endpoint):
     endpoint.before = lambda number: None
     assert_each_game_counted_once(standings(f"{resume} --base-url {endpoint.url}/moved"))
     with Store() as store:
-        routes = [plan.route for game in store.games() for plan in game.setup.seats.values()]
+        routes = [
+            schedule.route for game in store.games() for schedule in game.setup.seats.values()
+        ]
     assert {route.base_url for route in routes} == {None, f"{endpoint.url}/moved"}
 
 

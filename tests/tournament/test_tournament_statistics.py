@@ -10,16 +10,16 @@ import pytest
 
 from wolfagents.engine.asks import Move
 from wolfagents.engine.decisions import Decision, Intervention
+from wolfagents.intervals import wilson
 from wolfagents.match.seating import create
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
 from wolfagents.store.rows import DecisionRow
+from wolfagents.tournament import figures, stored, tally
+from wolfagents.tournament.rates import rate
+from wolfagents.tournament.report import report
+from wolfagents.tournament.schedule import draw_up
 from wolfagents_evals.bench.offline import play_out
-from wolfagents_evals.intervals import wilson
-from wolfagents_evals.tournament import figures, stored, tally
-from wolfagents_evals.tournament.plan import draw_up
-from wolfagents_evals.tournament.rates import rate
-from wolfagents_evals.tournament.report import report
 from wolfagents_ui.standings import standings_texts, verdicts
 
 
@@ -31,11 +31,11 @@ def store():
 
 def reported(store, entrants, games, won):
     """The report of a tournament in which `won(fixture)` gives each game's winning side."""
-    plan = draw_up(Config.load(), ["random"], games)
-    plan.models = list("abcd"[:entrants])
-    tournament_id = stored.add(store, plan)
+    schedule = draw_up(Config.load(), ["random"], games)
+    schedule.models = list("abcd"[:entrants])
+    tournament_id = stored.add(store, schedule)
     for number in range(games):
-        result = tally.Result(winner="x", won=won(plan.fixture(number)), tallies={})
+        result = tally.GameResult(winner="x", won=won(schedule.fixture(number)), tallies={})
         stored.put_slot(store, tournament_id, stored.Slot(number, str(number), result))
     return report(store, tournament_id)
 
@@ -110,10 +110,10 @@ def test_whoever_has_played_no_whole_deal_has_no_rating(store):
 
 @pytest.mark.parametrize("entrants", [2, 3, 5, 6, 9, 32])
 def test_every_pair_meets_and_an_early_stop_favours_nobody(entrants):
-    plan = draw_up(Config.load(), ["random"] * entrants, 1)
+    schedule = draw_up(Config.load(), ["random"] * entrants, 1)
     played, met = [0] * entrants, set()
-    for slot in range(plan.games_for_all_pairs):
-        fixture = plan.fixture(slot)
+    for slot in range(schedule.games_for_all_pairs):
+        fixture = schedule.fixture(slot)
         met.add((fixture.hidden, fixture.open))
         played[fixture.hidden] += 1
         assert max(played) - min(played) <= 2
@@ -175,6 +175,6 @@ def test_figures_of_a_game_worked_by_hand(store):
 
 
 def test_a_report_loads_neither_the_sdk_nor_gradio():
-    code = "import sys, wolfagents_evals.tournament.report; print(*sys.modules)"
+    code = "import sys, wolfagents.tournament.report; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "choix" in loaded and not {"agents", "gradio"} & set(loaded)

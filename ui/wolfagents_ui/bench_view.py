@@ -12,7 +12,7 @@ from wolfagents_evals.bench.row import Row
 from wolfagents_ui.terminal import console
 
 _STYLES = {"met": "green", "missed": "bold red", "not measured": "yellow"}
-_FORMATS = {"fresh": ",.0f", "rules": ",.0f", "memory": ",.0f", "prefix": ".1%", "offline": ".1%"}
+_FORMATS = {"fresh": ",.0f", "memory": ",.0f", "prefix": ".1%", "offline": ".1%"}
 
 
 def with_progress(rows: Iterable[Row], lang: Lang) -> list[Row]:
@@ -39,5 +39,3 @@ def print_rows(rows: list[Row], lang: Lang) -> None:
             end_section=True,
         )
     console().print(table)
-    if any(row.name == "rules" and row.target is None for row in rows):
-        console().print(texts("bench.install"), soft_wrap=True)

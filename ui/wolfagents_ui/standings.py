@@ -12,7 +12,7 @@ from rich.table import Column, Table
 
 from wolfagents.engine.texts import Lang, Texts, load_texts
 from wolfagents.games.registry import GAMES
-from wolfagents_evals.tournament.plan import Plan
+from wolfagents.tournament.schedule import Schedule
 from wolfagents_ui import TEXTS
 from wolfagents_ui.terminal import console, model_label
 
@@ -26,16 +26,19 @@ def standings_texts(game: str, lang: Lang) -> Texts:
 
 
 @contextmanager
-def progress(tournament_id: str, plan: Plan, played: int) -> Iterator[Callable[[], None]]:
+def progress(tournament_id: str, schedule: Schedule, played: int) -> Iterator[Callable[[], None]]:
     """Say how to resume, and show a bar. Yields what to call after each game."""
-    texts, stderr = standings_texts(plan.config.game, plan.config.lang), console(stderr=True)
+    texts, stderr = (
+        standings_texts(schedule.config.game, schedule.config.lang),
+        console(stderr=True),
+    )
     stderr.print(texts("standings.begun", id=tournament_id), style="dim", soft_wrap=True)
-    if plan.games < plan.games_for_all_pairs:
-        too_few = texts("standings.too_few", games_for_all_pairs=plan.games_for_all_pairs)
+    if schedule.games < schedule.games_for_all_pairs:
+        too_few = texts("standings.too_few", games_for_all_pairs=schedule.games_for_all_pairs)
         stderr.print(too_few, soft_wrap=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     with Progress(*columns, console=stderr, refresh_per_second=2, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=plan.games, completed=played)
+        task = bar.add_task("", total=schedule.games, completed=played)
         yield lambda: bar.advance(task)
 
 

@@ -14,9 +14,9 @@ from wolfagents.players.agent import AgentPlayer
 from wolfagents.players.human import HumanPlayer
 from wolfagents.players.judge import ModelJudge
 from wolfagents.players.player import Player
-from wolfagents.players.spans import Spans
 from wolfagents.settings import Config, Route
 from wolfagents.store.rows import Setup
+from wolfagents.telemetry.spans import Spans
 
 
 def pool_for(config: Config) -> Pool:
@@ -24,7 +24,7 @@ def pool_for(config: Config) -> Pool:
 
 
 def lineup(
-    setup: Setup, game: Game[Any], spans: Spans, pool: Pool, patient: bool
+    setup: Setup, game: Game[Any], spans: Spans, pool: Pool, waits_out_outages: bool
 ) -> dict[Seat, Player]:
     config = setup.config
     screen = Screen(game, config.leak_guard, config.speech_guard)
@@ -57,7 +57,7 @@ def lineup(
             route.max_tokens,
             route.extra_body or {},
             judge_of(backend),
-            patient,
+            waits_out_outages,
         )
 
     return {seat: player(plan.route) for seat, plan in setup.seats.items()}

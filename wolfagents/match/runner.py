@@ -12,24 +12,26 @@ from wolfagents.match import night_clock
 from wolfagents.match.lineup import lineup
 from wolfagents.match.replay import restore
 from wolfagents.models.pool import Pool
-from wolfagents.players.spans import Spans, own
 from wolfagents.store.record import Store
 from wolfagents.store.rows import DecisionRow, EventRow, Summary
-from wolfagents.tracing import GameTrace, span_id
+from wolfagents.telemetry.game_trace import GameTrace, span_id
+from wolfagents.telemetry.spans import Spans, our_attributes
 
 OnEvent = Callable[[EventRow], None]
 Pace = Callable[[list[Event]], Awaitable[None]]
 
 
 class Match:
-    def __init__(self, store: Store, game_id: str, pool: Pool, *, patient: bool = False) -> None:
-        """If `patient`, a turn that an endpoint failed is put again before it falls back."""
+    def __init__(
+        self, store: Store, game_id: str, pool: Pool, *, waits_out_outages: bool = False
+    ) -> None:
+        """With `waits_out_outages`, a turn that a server failed is put again."""
         self._store, self._row = store, store.game(game_id)
         self.id, self.setup = self._row.id, self._row.setup
         self._trace = GameTrace(store, self.id)
         self.spans = Spans(self._trace.tracer)
         self.game = self.setup.config.rules()
-        self.players = lineup(self.setup, self.game, self.spans, pool, patient)
+        self.players = lineup(self.setup, self.game, self.spans, pool, waits_out_outages)
         people, unit = len(self.setup.people), self.setup.config.night_seconds
         usual = night_clock.WITH_FRIENDS if people > 1 else night_clock.ALONE
         self.night = night_clock.NightClock(0 if not people else usual if unit is None else unit)
@@ -110,8 +112,8 @@ class Match:
             "gen_ai.operation.name": "invoke_agent",
             "gen_ai.agent.name": seat,
             "gen_ai.conversation.id": self.id,
-            **own(seat=seat, role=table.roles[seat], step=table.step, ask=ask.prompt),
-            **own(tools=list(ask.tools), public=ask.public),
+            **our_attributes(seat=seat, role=table.roles[seat], step=table.step, ask=ask.prompt),
+            **our_attributes(tools=list(ask.tools), public=ask.public),
         }
         chance = partial(table.chance, seat)
         with self._trace.span(f"invoke_agent {seat}", attributes) as span:
@@ -121,7 +123,9 @@ class Match:
             else:
                 decision = await self.players[seat].decide(table.view(seat), ask, chance)
             decision.span_id = span_id(span)
-            span.set_attributes(own(source=decision.source, confidence=decision.confidence))
+            span.set_attributes(
+                our_attributes(source=decision.source, confidence=decision.confidence)
+            )
         with self._store.transaction():
             self._trace.save()
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])

@@ -11,7 +11,7 @@ from wolfagents.models.pool import api_key
 from wolfagents.models.providers import has_own_home, split_model
 from wolfagents.settings import MAX_SEED, Config, Route
 from wolfagents.store.record import Store
-from wolfagents.store.rows import GameRow, SeatPlan, Setup
+from wolfagents.store.rows import GameRow, SeatSetup, Setup
 
 _DEFAULT = Route(model="offline", max_tokens=4096)
 
@@ -39,7 +39,7 @@ def set_up(config: Config) -> Setup:
             raise ConfigError(f"There is no role {role[:40]!r}; use one of {', '.join(known)}.")
     people = _seat_people(config.humans, roles, Random(f"{seed}/people"))
     seats = {
-        seat: SeatPlan(
+        seat: SeatSetup(
             role=role,
             route=None
             if seat in people
@@ -89,7 +89,7 @@ def check_routes(routes: Iterable[Route]) -> None:
 def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:
     """The setup with another model in these seats."""
     plans = {
-        seat: SeatPlan(role=plan.role, route=layered(plan.route, route)) if seat in seats else plan
+        seat: SeatSetup(role=plan.role, route=layered(plan.route, route)) if seat in seats else plan
         for seat, plan in setup.seats.items()
     }
     changed = setup.model_copy(update={"seats": plans})
@@ -115,7 +115,7 @@ def reseat(
         store.update_game(game.id, setup=setup.model_dump_json())
 
 
-def _offline_roles(seats: dict[Seat, SeatPlan]) -> set[str]:
+def _offline_roles(seats: dict[Seat, SeatSetup]) -> set[str]:
     return {plan.role for plan in seats.values() if plan.route and plan.route.model == "offline"}
 
 

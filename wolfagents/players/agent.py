@@ -18,8 +18,8 @@ from wolfagents.models.retries import pause_to_ask_again, watching
 from wolfagents.players import sdk
 from wolfagents.players.player import Chance
 from wolfagents.players.prompt import Transcript
-from wolfagents.players.spans import Spans
 from wolfagents.players.turn import Judge, OutOfAttempts, StartOver, Turn
+from wolfagents.telemetry.spans import Spans
 
 TIMEOUTS_PER_TURN = 4
 
@@ -34,7 +34,7 @@ class AgentPlayer:
     max_tokens: int | None = None
     extra_body: dict[str, Any] = field(default_factory=dict)
     judge: Judge | None = None
-    patient: bool = False  # sits out an endpoint's trouble, where others would fall back
+    waits_out_outages: bool = False  # sits out an endpoint's trouble, where others would fall back
 
     def __post_init__(self) -> None:
         self._game = self.screen.game
@@ -70,7 +70,7 @@ class AgentPlayer:
             except CallFailed as failure:
                 turn.end_reply()
                 pause = pause_to_ask_again(self.backend, failure, times)
-                if pause is None or not self.patient:
+                if pause is None or not self.waits_out_outages:
                     turn.call_failed(failure)
                     return
                 turn.call_failed(failure, "asked_again")

@@ -16,7 +16,7 @@ from wolfagents.engine.game import Game
 from wolfagents.guardrails import legality
 from wolfagents.players import prompt
 from wolfagents.players.player import Chance
-from wolfagents.players.spans import Spans
+from wolfagents.telemetry.spans import Spans
 
 SPEECH_LIMIT = 1000  # characters
 

@@ -15,7 +15,7 @@ from wolfagents.guardrails.confidence import confidence_drop
 from wolfagents.guardrails.screen import Cleared, Screen
 from wolfagents.models.backend import CallFailed, Situation
 from wolfagents.players import prompt
-from wolfagents.players.spans import Spans
+from wolfagents.telemetry.spans import Spans
 from wolfagents_tools.table import UpdateBelief
 
 ATTEMPTS, LEAKY_DRAFTS = 4, 3

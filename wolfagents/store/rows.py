@@ -10,7 +10,7 @@ from wolfagents.engine.events import Event, Seat
 from wolfagents.settings import Config, Route
 
 
-class SeatPlan(BaseModel):
+class SeatSetup(BaseModel):
     role: str
     route: Route | None  # None: a person sits here
 
@@ -20,7 +20,7 @@ class Setup(BaseModel):
 
     config: Config
     rules_version: int
-    seats: dict[Seat, SeatPlan]
+    seats: dict[Seat, SeatSetup]
 
     @property
     def seed(self) -> int:

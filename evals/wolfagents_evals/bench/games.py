@@ -3,11 +3,11 @@
 import sys
 import time
 
+from wolfagents.tournament import run, stored
+from wolfagents.tournament.schedule import draw_up
 from wolfagents_evals.bench import traffic
 from wolfagents_evals.bench.rig import Rig
 from wolfagents_evals.bench.row import Row
-from wolfagents_evals.tournament import run, stored
-from wolfagents_evals.tournament.plan import draw_up
 
 
 async def prompts(rig: Rig) -> list[Row]:
@@ -47,10 +47,10 @@ async def one_at_a_time(rig: Rig) -> list[Row]:
 async def at_once(rig: Rig) -> list[Row]:
     games, delay = rig.sizes.parallel_games, rig.sizes.parallel_delay
     await rig.warm_up()
-    plan = draw_up(rig.config(delay, seed=1), [], games)
-    plan.concurrency = games
+    schedule = draw_up(rig.config(delay, seed=1), [], games)
+    schedule.concurrency = games
     began = time.perf_counter()
-    await run.play(rig.store, stored.add(rig.store, plan), plan)
+    await run.play(rig.store, stored.add(rig.store, schedule), schedule)
     seconds, calls = time.perf_counter() - began, len(rig.drain())
     details = {"games": games, "delay": delay, "calls": calls, "seconds": seconds}
     return [Row("parallel", calls * delay / seconds, "at least", 15, details)]
@@ -62,14 +62,14 @@ async def memory(rig: Rig) -> list[Row]:
         return [Row("memory", None, "at most", 500)]
     import resource
 
-    from wolfagents_evals.tournament.report import report
+    from wolfagents.tournament.report import report
 
     few, many = rig.sizes.memory_games
-    plan = draw_up(rig.config(0, seed=1), ["first", "second"], few)
-    tournament_id, peaks = stored.add(rig.store, plan), []
+    schedule = draw_up(rig.config(0, seed=1), ["first", "second"], few)
+    tournament_id, peaks = stored.add(rig.store, schedule), []
     for games in (few, many):
-        plan.games = games
-        await run.play(rig.store, tournament_id, plan)
+        schedule.games = games
+        await run.play(rig.store, tournament_id, schedule)
         report(rig.store, tournament_id)
         unit = 1 if sys.platform == "darwin" else 1024
         peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e6)

@@ -6,11 +6,11 @@ from typing import Any
 
 from wolfagents.engine.game import Game
 from wolfagents.engine.table import Table
+from wolfagents.intervals import wilson
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.settings import Config
 from wolfagents_evals.bench.rig import Rig
 from wolfagents_evals.bench.row import Row
-from wolfagents_evals.intervals import wilson
 from wolfagents_evals.unguarded import plans
 
 _BOARDS = {6: "six", 12: "twelve", 18: "werewolf=6,seer=1,witch=1,hunter=1,guard=1,villager=8"}

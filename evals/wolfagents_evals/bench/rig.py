@@ -30,7 +30,6 @@ class Sizes:
     parallel_games: int = 32
     parallel_delay: float = 0.5
     rounds: int = 7  # of each CPU comparison
-    rules_games: int = 400  # per round
     memory_games: tuple[int, int] = (200, 2000)
     offline_games: int = 2000
     timed_offline_games: int = 10

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Iterator, Sequence
 from typing import Any
 
 from wolfagents.errors import ConfigError
-from wolfagents_evals.bench import cpu, games, offline, rules
+from wolfagents_evals.bench import cpu, games, offline
 from wolfagents_evals.bench.rig import Rig, Sizes, set_up
 from wolfagents_evals.bench.row import Row
 
@@ -17,7 +17,6 @@ MEASURES: dict[str, Measure] = {
     **dict.fromkeys(("waits", "wall"), games.one_at_a_time),
     "parallel": games.at_once,
     "cpu": cpu.cpu,
-    "rules": rules.rules,
     "offline": offline.offline,
 }
 _ON_REQUEST = ("memory", "offline")

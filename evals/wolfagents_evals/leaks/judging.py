@@ -16,8 +16,8 @@ from wolfagents.models.refusals import stop
 from wolfagents.players.judge import ModelJudge
 from wolfagents.players.turn import Turn
 from wolfagents.settings import Config
+from wolfagents.telemetry.probe import Probe
 from wolfagents_evals.leaks.cases import LeakCase
-from wolfagents_evals.probe import Probe
 from wolfagents_tools.table import Speak
 
 _AT_ONCE = 4

@@ -22,7 +22,7 @@ def bench(
         typer.Option(
             metavar="NAME",
             help="One measure; repeatable: calls, fresh, prefix, waits, wall, parallel, cpu, "
-            "rules, and the long ones that run only when named, memory and offline.",
+            "and the long ones that run only when named, memory and offline.",
         ),
     ] = None,
     lang: Annotated[str | None, typer.Option(metavar="en|zh", help="The table's language.")] = None,

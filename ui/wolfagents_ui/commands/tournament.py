@@ -14,7 +14,7 @@ from wolfagents_ui import flags
 from wolfagents_ui.terminal import complain, print_json
 
 if TYPE_CHECKING:
-    from wolfagents_evals.tournament.plan import Plan
+    from wolfagents.tournament.schedule import Schedule
 
 
 def register(app: typer.Typer) -> None:
@@ -53,8 +53,8 @@ def tournament(
     as_json: flags.AsJson = False,
 ) -> None:
     """Rank models over many games. Each deal is played twice, with sides swapped."""
-    from wolfagents_evals.tournament import stored
-    from wolfagents_evals.tournament.plan import draw_up
+    from wolfagents.tournament import stored
+    from wolfagents.tournament.schedule import draw_up
 
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise ConfigError(f"Can't write {csv}: give --csv a file in a folder that exists.")
@@ -69,7 +69,7 @@ def tournament(
                     "and a --config file's providers and prices can change."
                 )
             found = stored.tournament(store, resume)
-            plan = _amended(found.plan, games, base_url, timeout, config)
+            schedule = _amended(found.schedule, games, base_url, timeout, config)
         elif games is None:
             raise ConfigError("Say how many games to play: --games N.")
         else:
@@ -78,43 +78,47 @@ def tournament(
             )
             if model and base_url:  # then it is every entrant's URL, and not the file's model's
                 settings = settings.model_copy(update={"model": None})
-            plan = draw_up(settings, model or [], games)
-            found = stored.tournament(store, stored.add(store, plan))
-        plan.concurrency = concurrency or plan.concurrency
+            schedule = draw_up(settings, model or [], games)
+            found = stored.tournament(store, stored.add(store, schedule))
+        schedule.concurrency = concurrency or schedule.concurrency
         if token_budget is not None:
-            plan.token_budget = token_budget or None
-        if found.played < plan.games:
-            _play(store, found.id, plan, found.played)
+            schedule.token_budget = token_budget or None
+        if found.played < schedule.games:
+            _play(store, found.id, schedule, found.played)
         elif config:
-            stored.replan(store, found.id, plan)
+            stored.reschedule(store, found.id, schedule)
         _report(store, found.id, as_json, csv)
 
 
 def _amended(
-    plan: "Plan", games: int | None, url: str | None, timeout: float | None, file: Path | None
-) -> "Plan":
-    if games and games < plan.games:
-        raise ConfigError(f"This tournament has {plan.games} games; --games can only add more.")
-    if url and not plan.config.base_url:
+    schedule: "Schedule",
+    games: int | None,
+    url: str | None,
+    timeout: float | None,
+    file: Path | None,
+) -> "Schedule":
+    if games and games < schedule.games:
+        raise ConfigError(f"This tournament has {schedule.games} games; --games can only add more.")
+    if url and not schedule.config.base_url:
         raise ConfigError("This tournament has no base URL to change.")
     checked = Config.load(model="offline", base_url=url, timeout=timeout)
     from_file = Config.load(file, model="offline")
     given = {name: getattr(checked, name) for name in checked.model_fields_set - {"model"}}
-    given["providers"] = plan.config.providers | from_file.providers
-    given["prices"] = plan.config.prices | from_file.prices
-    config = plan.config.model_copy(update=given)
-    return plan.model_copy(update={"games": games or plan.games, "config": config})
+    given["providers"] = schedule.config.providers | from_file.providers
+    given["prices"] = schedule.config.prices | from_file.prices
+    config = schedule.config.model_copy(update=given)
+    return schedule.model_copy(update={"games": games or schedule.games, "config": config})
 
 
-def _play(store: Store, tournament_id: str, plan: "Plan", played: int) -> None:
-    from wolfagents_evals.tournament import run
+def _play(store: Store, tournament_id: str, schedule: "Schedule", played: int) -> None:
+    from wolfagents.tournament import run
     from wolfagents_ui.standings import progress
 
     gc.freeze()  # or every full collection stops all games to walk the SDK's modules again
     command = f"wolfagents tournament --resume {tournament_id}"
     try:
-        with progress(tournament_id, plan, played) as advance:
-            asyncio.run(run.play(store, tournament_id, plan, advance))
+        with progress(tournament_id, schedule, played) as advance:
+            asyncio.run(run.play(store, tournament_id, schedule, advance))
     except KeyboardInterrupt:
         complain(f"Stopped. To play on: {command}")
         raise typer.Exit(2) from None
@@ -124,8 +128,8 @@ def _play(store: Store, tournament_id: str, plan: "Plan", played: int) -> None:
 
 
 def _report(store: Store, tournament_id: str, as_json: bool, csv: Path | None) -> None:
-    from wolfagents_evals.tournament.report import report
-    from wolfagents_evals.tournament.sheet import as_csv
+    from wolfagents.tournament.report import report
+    from wolfagents.tournament.sheet import as_csv
     from wolfagents_ui.standings import print_standings
 
     standings = report(store, tournament_id)

@@ -7,7 +7,7 @@ from wolfagents.engine.game import Game
 from wolfagents.engine.texts import Lang, Texts, load_texts
 from wolfagents.games.registry import GAMES
 from wolfagents.match.seating import layered
-from wolfagents.store.rows import GameRow, SeatPlan
+from wolfagents.store.rows import GameRow, SeatSetup
 from wolfagents_ui.dashboard import Json
 
 
@@ -55,7 +55,7 @@ def role(texts: Texts, key: str) -> Json:
     return {"key": key, "name": texts.name(key), "icon": texts(f"roles.{key}.icon")}
 
 
-def _player(rules: Game[Any], plan: SeatPlan) -> Json:
+def _player(rules: Game[Any], plan: SeatSetup) -> Json:
     player = {
         "role": role(rules.texts, plan.role),
         "hidden": rules.side(plan.role) == rules.hidden_side,

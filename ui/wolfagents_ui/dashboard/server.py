@@ -17,7 +17,7 @@ from fastapi.staticfiles import StaticFiles
 from wolfagents.errors import ConfigError, WolfagentsError
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
-from wolfagents.tracing import flush_exports
+from wolfagents.telemetry.game_trace import flush_exports
 from wolfagents_ui.dashboard import HERE, STATIC, Refusal, styles
 from wolfagents_ui.dashboard.gate import Gate, refuse
 from wolfagents_ui.dashboard.hosting import Host

@@ -1,15 +1,13 @@
 """Who lives, who dies with whom, and who has won."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any, ClassVar
 
-from wolfagents.engine.asks import Script, seat_order
+from wolfagents.engine.asks import Ask, Move, Option, Script, ask, seat_order
 from wolfagents.engine.events import ALL, GOD, Seat
 from wolfagents.engine.game import Moderator
 from wolfagents.games.werewolf.options import WerewolfOptions
-
-if TYPE_CHECKING:
-    from wolfagents.games.werewolf.roles.base import Role
 
 WOLVES, VILLAGE = "werewolves", "village"
 
@@ -40,17 +38,63 @@ class Night:
         return {self.attacked: "attacked"} | self.doomed
 
 
+class Resident:
+    """A player as the rules see it. The night and the day call its hooks, whatever its role."""
+
+    name: ClassVar[str]
+    wolf: ClassVar[bool] = False  # what the seer sees
+    plain: ClassVar[bool] = False  # a plain villager, as opposed to a special role
+    hour: ClassVar[int | None] = None  # when it wakes, if it does
+    side = VILLAGE
+    may_vote = True
+
+    def __init__(self, seat: Seat, village: "Village") -> None:
+        self.seat = seat
+        self.village = village
+
+    def ask(self, prompt: str, *options: Option, **data: Any) -> Script[Move]:
+        return ask(Ask(self.seat, prompt, options, data))
+
+    def answer(self, type: str, /, **data: Any) -> None:
+        """Tell this seat alone what came of its move."""
+        self.village.tell((self.seat,), type, answers=self.seat, **data)
+
+    def begin(self) -> None:
+        """Before the first night."""
+
+    def act(self, night: Night) -> Script[None]:
+        """At this role's hour, each night that it lives."""
+        yield from ()
+
+    def on_death(self, cause: str) -> Script[None]:
+        yield from ()
+
+    def takes_along(self, deaths: dict[Seat, str]) -> dict[Seat, str]:
+        """Further deaths that these bring about, by cause. Asked of dead roles too."""
+        return {}
+
+    def escapes_exile(self) -> bool:
+        return False
+
+    def in_place_of_speaking(self) -> Sequence[Option]:
+        """Moves that end the day. One that is made goes to `interrupt`."""
+        return ()
+
+    def interrupt(self, move: Move) -> Script[None]:
+        yield from ()
+
+
 class Village:
     def __init__(self, moderator: Moderator, options: WerewolfOptions) -> None:
         self.moderator = moderator
         self.tell = moderator.tell
         self.options = options
         self.role_names = list(options.counts)
-        self.players: dict[Seat, Role] = {}
+        self.players: dict[Seat, Resident] = {}
         self.alive: list[Seat] = list(moderator.roles)
 
     @property
-    def living(self) -> list["Role"]:
+    def living(self) -> list[Resident]:
         return [self.players[seat] for seat in self.alive]
 
     def others(self, seat: Seat) -> list[Seat]:

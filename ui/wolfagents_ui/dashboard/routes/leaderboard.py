@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Depends, Request
 
-from wolfagents_evals.tournament import report, stored
+from wolfagents.tournament import report, stored
 from wolfagents_ui.dashboard import Json
 from wolfagents_ui.dashboard.gate import language
 from wolfagents_ui.dashboard.site import Here, owner_only
@@ -15,7 +15,9 @@ router = APIRouter(dependencies=[Depends(owner_only)])
 def tournaments(site: Here) -> Json:
     found = stored.tournaments(site.store)
     return {
-        "tournaments": [{"id": t.id, "created": t.created, "names": t.plan.names} for t in found]
+        "tournaments": [
+            {"id": t.id, "created": t.created, "names": t.schedule.names} for t in found
+        ]
     }
 
 

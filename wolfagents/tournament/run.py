@@ -12,16 +12,19 @@ from wolfagents.match.seating import create, new_id, reseat
 from wolfagents.models.pool import Pool
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
-from wolfagents_evals.tournament import stored, tally
-from wolfagents_evals.tournament.budget import Budget, BudgetSpent
-from wolfagents_evals.tournament.plan import Plan
-from wolfagents_evals.tournament.stored import Slot
+from wolfagents.tournament import stored, tally
+from wolfagents.tournament.budget import Budget, BudgetSpent
+from wolfagents.tournament.schedule import Schedule
+from wolfagents.tournament.stored import Slot
 
 
 async def play(
-    store: Store, tournament_id: str, plan: Plan, on_game: Callable[[], object] = lambda: None
+    store: Store,
+    tournament_id: str,
+    schedule: Schedule,
+    on_game: Callable[[], object] = lambda: None,
 ) -> None:
-    """Play until every game has ended or the budget is spent. `plan` becomes the stored one."""
+    """Play until every game has ended or the budget is spent. `schedule` becomes the stored one."""
     with ExitStack() as stack:
         try:
             stack.enter_context(store.playing(tournament_id))
@@ -29,25 +32,25 @@ async def play(
             raise RecordError(
                 f"Tournament {tournament_id} is being played. Stop it there first."
             ) from None
-        stored.replan(store, tournament_id, plan)
-        async with pool_for(plan.config) as pool:
-            run = _Run(store, tournament_id, plan, pool)
+        stored.reschedule(store, tournament_id, schedule)
+        async with pool_for(schedule.config) as pool:
+            run = _Run(store, tournament_id, schedule, pool)
             try:
                 async with asyncio.TaskGroup() as group:
-                    for _ in range(plan.concurrency):
+                    for _ in range(schedule.concurrency):
                         group.create_task(run.work(on_game))
             except* WolfagentsError as stopped:
                 raise stopped.exceptions[0] from None
 
 
 class _Run:
-    def __init__(self, store: Store, tournament_id: str, plan: Plan, pool: Pool) -> None:
-        self._store, self._id, self._plan, self._pool = store, tournament_id, plan, pool
+    def __init__(self, store: Store, tournament_id: str, schedule: Schedule, pool: Pool) -> None:
+        self._store, self._id, self._schedule, self._pool = store, tournament_id, schedule, pool
         begun = stored.slots(store, tournament_id)
         done = {slot.number for slot in begun if slot.result}
-        self._waiting = (number for number in range(plan.games) if number not in done)
+        self._waiting = (number for number in range(schedule.games) if number not in done)
         self._unfinished = {slot.number: slot.game_id for slot in begun if not slot.result}
-        self._budget = Budget(store, plan.token_budget, begun)
+        self._budget = Budget(store, schedule.token_budget, begun)
 
     async def work(self, on_game: Callable[[], object]) -> None:
         """Play one game after another, from the queue that all workers share."""
@@ -59,7 +62,7 @@ class _Run:
                 on_game()
 
     async def _play(self, number: int) -> None:
-        store, settings = self._store, self._plan.settings(self._plan.fixture(number))
+        store, settings = self._store, self._schedule.settings(self._schedule.fixture(number))
         game_id = self._unfinished.get(number)
         if game_id is None or not self._take_up(game_id, settings):
             # The slot comes first, so that a kill between the two leaves no game without one.
@@ -71,18 +74,18 @@ class _Run:
             self._budget.check(game_id)
 
         # A random move made for want of an answer would count in the ranking.
-        await Match(store, game_id, self._pool, patient=True).run(pace=within_budget)
+        await Match(store, game_id, self._pool, waits_out_outages=True).run(pace=within_budget)
         self._budget.close(game_id)
         stored.put_slot(store, self._id, Slot(number, game_id, tally.result(store, game_id)))
 
     def _take_up(self, game_id: str, settings: Config) -> bool:
-        """Make an unfinished game ready to go on, under the plan's present URL and timeout.
+        """Make an unfinished game ready to go on, under the schedule's present URL and timeout.
         False if it was never stored, or `wolfagents resume` has given it to other models."""
         try:
             game = self._store.game(game_id)
         except RecordError:
             return False
-        seated = {seat: plan.route and plan.route.model for seat, plan in game.setup.seats.items()}
+        seated = {seat: held.route and held.route.model for seat, held in game.setup.seats.items()}
         if any(settings.seats[seat].model != model for seat, model in seated.items()):
             return False
         if game.winner is None:

@@ -22,13 +22,13 @@ Tally = dict[str, float]
 Counts = Iterator[tuple[str, float]]
 
 
-class Result(BaseModel):
+class GameResult(BaseModel):
     winner: str  # as the game names it
     won: Side | None  # None: a draw, or a win for a side that nobody was dealt
     tallies: dict[Side | Literal["judge"], Tally]
 
 
-def result(store: Store, game_id: str) -> Result:
+def result(store: Store, game_id: str) -> GameResult:
     """Read a finished game from the record."""
     row = store.game(game_id)
     assert row.winner is not None
@@ -59,7 +59,7 @@ def result(store: Store, game_id: str) -> Result:
             judged = own[seat] != (said["gen_ai.provider.name"], called)
             add("judge" if judged else side[seat], call_counts(span))
     won = next((side[seat] for seat in seats if dealt[seat] == row.winner), None)
-    return Result.model_validate({"winner": row.winner, "won": won, "tallies": tallies})
+    return GameResult.model_validate({"winner": row.winner, "won": won, "tallies": tallies})
 
 
 def _conduct(decision: Decision) -> Counts:

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from wolfagents.errors import ConfigError, WolfagentsError
 from wolfagents.store.record import Store
-from wolfagents_evals.tournament.stored import Slot
-from wolfagents_evals.tournament.tally import Tally, call_counts
+from wolfagents.tournament.stored import Slot
+from wolfagents.tournament.tally import Tally, call_counts
 
 
 class BudgetSpent(WolfagentsError):

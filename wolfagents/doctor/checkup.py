@@ -2,11 +2,11 @@
 
 from collections.abc import AsyncIterator
 
+from wolfagents.doctor.findings import Diagnosis, diagnose
+from wolfagents.doctor.visit import visit
 from wolfagents.match.lineup import pool_for
 from wolfagents.match.seating import layered, set_up
 from wolfagents.settings import Config
-from wolfagents_evals.doctor.findings import Diagnosis, diagnose
-from wolfagents_evals.doctor.visit import visit
 
 
 async def checkup(config: Config) -> AsyncIterator[Diagnosis]:

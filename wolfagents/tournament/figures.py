@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from wolfagents.settings import Price
-from wolfagents_evals.tournament.rates import rate
-from wolfagents_evals.tournament.tally import BINS, Tally
+from wolfagents.tournament.rates import rate
+from wolfagents.tournament.tally import BINS, Tally
 
 Total = defaultdict[str, float]
 

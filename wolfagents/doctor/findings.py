@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import median
 from typing import Any, Literal
 
+from wolfagents.doctor.visit import Visit
 from wolfagents.engine.texts import Lang, load_texts
 from wolfagents.models.http import Endpoint
-from wolfagents_evals.doctor.visit import Visit
 
 Status = Literal["ok", "note", "warn", "fail"]
 _Found = tuple[Status, str, dict[str, Any]]  # the text's key is "<topic>.<case>"

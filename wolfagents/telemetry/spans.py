@@ -24,7 +24,7 @@ class Spans:
             "gen_ai.tool.name": tool,
             "gen_ai.tool.call.id": call_id,
             "gen_ai.tool.call.arguments": arguments,
-            **own(seat=seat, **ours),
+            **our_attributes(seat=seat, **ours),
         }
         return self.tracer.start_span(f"execute_tool {tool[:64]}", attributes=attributes)
 
@@ -53,10 +53,10 @@ class Spans:
         self._accepted.clear()
 
     def intervention(self, intervention: Intervention) -> None:
-        attributes = own(**vars(intervention))
+        attributes = our_attributes(**vars(intervention))
         self.tracer.start_span(f"guardrail {intervention.mode}", attributes=attributes).end()
 
 
-def own(**values: Any) -> dict[str, Any]:
+def our_attributes(**values: Any) -> dict[str, Any]:
     """Attributes in our namespace. OpenTelemetry has no null, so those are left out."""
     return {f"wolfagents.{name}": value for name, value in values.items() if value is not None}

@@ -1,4 +1,4 @@
-"""Who plays whom on which deal. A slot's game follows from the plan alone, so a resume finds it."""
+"""Who plays whom on which deal. A slot's game follows from this alone, so a resume finds it."""
 
 import secrets
 from collections import Counter
@@ -26,7 +26,7 @@ class Fixture:
     open: int
 
 
-class Plan(BaseModel):
+class Schedule(BaseModel):
     config: Config  # with its seed set
     models: list[str]  # one per entrant; a model may enter twice
     games: int
@@ -89,8 +89,8 @@ def _pairs(entrants: int) -> list[tuple[int, int]]:
     return order
 
 
-def draw_up(config: Config, models: list[str], games: int) -> Plan:
-    """A plan that can be played: whatever is wrong with it is said before the first game."""
+def draw_up(config: Config, models: list[str], games: int) -> Schedule:
+    """A schedule that can be played: whatever is wrong with it is said before the first game."""
     if len(models) > MAX_ENTRANTS:
         raise ConfigError(f"A tournament takes at most {MAX_ENTRANTS} models.")
     if config.rules().hidden_side is None:
@@ -105,16 +105,16 @@ def draw_up(config: Config, models: list[str], games: int) -> Plan:
             "from [roles] and [seats], and name the entrants with --model."
         )
     seed = secrets.randbelow(MAX_SEED) if config.seed is None else config.seed
-    plan = Plan(
+    schedule = Schedule(
         config=config.model_copy(update={"seed": seed}),
         models=[str(Config.load(model=m).model) for m in models or [config.model or "offline"]],
         games=games,
     )
-    check_entrants(plan)
-    return plan
+    check_entrants(schedule)
+    return schedule
 
 
-def check_entrants(plan: Plan) -> None:
+def check_entrants(schedule: Schedule) -> None:
     """Refuse an unknown model, a missing key, or a role that the offline model can't play."""
-    for entrant in range(len(plan.models)):
-        set_up(plan.settings(Fixture(0, entrant, entrant)))
+    for entrant in range(len(schedule.models)):
+        set_up(schedule.settings(Fixture(0, entrant, entrant)))

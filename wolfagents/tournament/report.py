@@ -8,11 +8,11 @@ from typing import Any
 
 from wolfagents.models.offline import BUILT_IN
 from wolfagents.store.record import Store
-from wolfagents_evals.tournament import figures, ratings, stored
-from wolfagents_evals.tournament.budget import Budget
-from wolfagents_evals.tournament.plan import Fixture, Plan
-from wolfagents_evals.tournament.rates import rate
-from wolfagents_evals.tournament.tally import SIDES, Result, Side
+from wolfagents.tournament import figures, ratings, stored
+from wolfagents.tournament.budget import Budget
+from wolfagents.tournament.rates import rate
+from wolfagents.tournament.schedule import Fixture, Schedule
+from wolfagents.tournament.tally import SIDES, GameResult, Side
 
 Json = dict[str, Any]
 
@@ -21,7 +21,7 @@ Json = dict[str, Any]
 class _Game:
     id: str
     fixture: Fixture
-    result: Result
+    result: GameResult
 
     def entrant(self, side: Side) -> int:
         return self.fixture.hidden if side == "hidden" else self.fixture.open
@@ -34,38 +34,40 @@ class _Game:
 def report(store: Store, tournament_id: str) -> Json:
     """Of the games finished so far. Entrants come best first."""
     row = stored.tournament(store, tournament_id)
-    plan, names = row.plan, row.plan.names
+    schedule, names = row.schedule, row.schedule.names
     slots = stored.slots(store, row.id)
     games = [
-        _Game(slot.game_id, plan.fixture(slot.number), slot.result) for slot in slots if slot.result
+        _Game(slot.game_id, schedule.fixture(slot.number), slot.result)
+        for slot in slots
+        if slot.result
     ]
     by_deal = defaultdict(list)
     for game in games:
         by_deal[game.fixture.deal].append(game)
     deals = list(by_deal.values())
-    entrants = [_entrant(plan, number, deals) for number in range(len(names))]
+    entrants = [_entrant(schedule, number, deals) for number in range(len(names))]
     comparisons = _rank(entrants, [deal for deal in deals if len(deal) == 2])
-    rules, judge = plan.config.rules(), plan.config.judge
+    rules, judge = schedule.config.rules(), schedule.config.judge
     judging = figures.total(game.result.tallies.get("judge", {}) for game in games)
     return {
         "tournament_id": row.id,
         "games": len(games),
-        "planned": plan.games,
+        "planned": schedule.games,
         "unfinished": len(slots) - len(games),
-        "games_for_all_pairs": plan.games_for_all_pairs,
-        "token_budget": plan.token_budget,
+        "games_for_all_pairs": schedule.games_for_all_pairs,
+        "token_budget": schedule.token_budget,
         "tokens_spent": Budget(store, None, slots).spent,
         "game": rules.name,
         "options": rules.options.model_dump(mode="json"),
-        "lang": plan.config.lang,
-        "seed": plan.config.seed,
+        "lang": schedule.config.lang,
+        "seed": schedule.config.seed,
         "hidden_side": rules.hidden_side,
         "hidden_win_rate": rate((sum(g.result.won == "hidden" for g in d), len(d)) for d in deals),
         "draws": sum(game.winner is None for game in games),
         "unpaired": sum(len(deal) == 1 for deal in deals) if len(names) > 1 else 0,
         "entrants": sorted(entrants, key=_standing),
         "comparisons": comparisons,
-        "judge": judge and figures.usage(judging, plan.config.prices.get(str(judge.model))),
+        "judge": judge and figures.usage(judging, schedule.config.prices.get(str(judge.model))),
         "results": [
             {
                 "game_id": game.id,
@@ -79,7 +81,7 @@ def report(store: Store, tournament_id: str) -> Json:
     }
 
 
-def _entrant(plan: Plan, number: int, deals: list[list[_Game]]) -> Json:
+def _entrant(schedule: Schedule, number: int, deals: list[list[_Game]]) -> Json:
     # For each deal, the games that this entrant played in it, and from which side.
     own = [
         [(g, side) for g in deal for side in SIDES if g.entrant(side) == number] for deal in deals
@@ -90,10 +92,10 @@ def _entrant(plan: Plan, number: int, deals: list[list[_Game]]) -> Json:
         return rate((sum(deal), len(deal)) for deal in won)
 
     tallies = [figures.total(g.result.tallies.get(s, {}) for g, s in deal) for deal in own if deal]
-    model, games = plan.models[number], len({game.id for deal in own for game, _ in deal})
+    model, games = schedule.models[number], len({game.id for deal in own for game, _ in deal})
     swapped = [mine for mine, deal in zip(own, deals, strict=True) if len(deal) == 2]
     return {
-        "name": plan.names[number],
+        "name": schedule.names[number],
         "model": model,
         "built_in": model in BUILT_IN,
         "games": games,
@@ -102,7 +104,7 @@ def _entrant(plan: Plan, number: int, deals: list[list[_Game]]) -> Json:
         "hidden_win_rate": wins(own, "hidden"),
         "open_win_rate": wins(own, "open"),
         **figures.play(tallies),
-        **figures.usage(figures.total(tallies), plan.config.prices.get(model)),
+        **figures.usage(figures.total(tallies), schedule.config.prices.get(model)),
     }
 
 

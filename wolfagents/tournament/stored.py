@@ -7,8 +7,8 @@ from sqlite3 import Row
 from wolfagents.errors import RecordError
 from wolfagents.match.seating import new_id
 from wolfagents.store.record import Store
-from wolfagents_evals.tournament.plan import Plan
-from wolfagents_evals.tournament.tally import Result
+from wolfagents.tournament.schedule import Schedule
+from wolfagents.tournament.tally import GameResult
 
 _PLAYED = "SELECT count(result) FROM tournament_games WHERE tournament_id = id"
 _SELECT = f"SELECT *, ({_PLAYED}) AS played FROM tournaments"
@@ -18,26 +18,26 @@ _SELECT = f"SELECT *, ({_PLAYED}) AS played FROM tournaments"
 class Tournament:
     id: str
     created: float
-    plan: Plan
-    played: int  # of plan.games
+    schedule: Schedule
+    played: int  # of schedule.games
 
 
 @dataclass(frozen=True, slots=True)
 class Slot:
     number: int
     game_id: str
-    result: Result | None  # None until the game has ended and been counted
+    result: GameResult | None  # None until the game has ended and been counted
 
 
-def add(store: Store, plan: Plan) -> str:
-    row = (new_id(), time.time(), plan.model_dump_json())
+def add(store: Store, schedule: Schedule) -> str:
+    row = (new_id(), time.time(), schedule.model_dump_json())
     store.write("INSERT INTO tournaments VALUES (?, ?, ?)", [row])
     return row[0]
 
 
-def replan(store: Store, tournament_id: str, plan: Plan) -> None:
+def reschedule(store: Store, tournament_id: str, schedule: Schedule) -> None:
     sql = "UPDATE tournaments SET plan = ? WHERE id = ?"
-    store.write(sql, [(plan.model_dump_json(), tournament_id)])
+    store.write(sql, [(schedule.model_dump_json(), tournament_id)])
 
 
 def tournaments(store: Store, limit: int = 50) -> list[Tournament]:
@@ -62,7 +62,9 @@ def slots(store: Store, tournament_id: str) -> list[Slot]:
     sql = "SELECT * FROM tournament_games WHERE tournament_id = ? ORDER BY slot"
     return [
         Slot(
-            row["slot"], row["game_id"], row["result"] and Result.model_validate_json(row["result"])
+            row["slot"],
+            row["game_id"],
+            row["result"] and GameResult.model_validate_json(row["result"]),
         )
         for row in store.query(sql, tournament_id)
     ]
@@ -78,5 +80,5 @@ def put_slot(store: Store, tournament_id: str, slot: Slot) -> None:
 
 
 def _tournament(row: Row) -> Tournament:
-    plan = Plan.model_validate_json(row["plan"])
-    return Tournament(row["id"], row["created"], plan, row["played"])
+    schedule = Schedule.model_validate_json(row["plan"])
+    return Tournament(row["id"], row["created"], schedule, row["played"])

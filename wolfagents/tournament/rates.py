@@ -5,10 +5,10 @@ from typing import TypedDict
 
 from scipy.special import ndtri, stdtrit
 
-from wolfagents_evals.intervals import wilson
+from wolfagents.intervals import wilson
 
 
-class Rate(TypedDict):
+class ClusteredRate(TypedDict):
     value: float
     low: float
     high: float
@@ -16,7 +16,7 @@ class Rate(TypedDict):
     total: int
 
 
-def rate(deals: Iterable[tuple[float, float]]) -> Rate | None:
+def rate(deals: Iterable[tuple[float, float]]) -> ClusteredRate | None:
     """From each deal's successes and trials. None if there were no trials."""
     tried = [(count, total) for count, total in deals if total]
     if not tried:
@@ -25,7 +25,7 @@ def rate(deals: Iterable[tuple[float, float]]) -> Rate | None:
     value = count / total
     worth = _independent_trials(tried, value, total)
     low, high = wilson(value * worth, worth)
-    return Rate(value=value, low=low, high=high, count=count, total=total)
+    return ClusteredRate(value=value, low=low, high=high, count=count, total=total)
 
 
 def _independent_trials(deals: list[tuple[float, float]], value: float, total: int) -> int:

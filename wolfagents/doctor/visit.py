@@ -21,7 +21,7 @@ from wolfagents.models.providers import CUSTOM
 from wolfagents.models.refusals import stop
 from wolfagents.players.agent import AgentPlayer
 from wolfagents.settings import Config, Route
-from wolfagents_evals.probe import Probe
+from wolfagents.telemetry.probe import Probe
 
 TURNS = 4
 _PS_TIMEOUT = aiohttp.ClientTimeout(total=3)

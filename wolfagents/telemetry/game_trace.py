@@ -20,9 +20,9 @@ from opentelemetry.trace import NonRecordingSpan, Span, SpanContext, StatusCode,
 from wolfagents.engine.events import Event
 from wolfagents.errors import RecordError
 from wolfagents.models.chat_span import input_messages
-from wolfagents.players.spans import own
 from wolfagents.store.record import CONTENT, Store
 from wolfagents.store.rows import GameRow, SpanRow
+from wolfagents.telemetry.spans import our_attributes
 
 _LINGER = 0.01  # seconds that a span may wait for others to share its transaction
 
@@ -50,7 +50,7 @@ class GameTrace:
             parent = trace.set_span_in_context(NonRecordingSpan(first), parent)
             self._close_interrupted(row.id)
         name = f"{'resume' if row.trace_id else 'game'} {config.game}"
-        attributes = own(game=config.game, game_id=row.id, lang=config.lang)
+        attributes = our_attributes(game=config.game, game_id=row.id, lang=config.lang)
         try:
             with self.span(name, attributes, parent) as span:
                 if not row.trace_id:
@@ -73,7 +73,7 @@ class GameTrace:
         """Work within the phase that `event` began. Its span lasts until `end_phase`."""
         if self._phase is None:
             name, round = event.data["name"], event.data["round"]
-            attributes = own(phase=name, round=round)
+            attributes = our_attributes(phase=name, round=round)
             self._phase = self.tracer.start_span(f"phase {name} {round}", attributes=attributes)
         with trace.use_span(self._phase, record_exception=False, set_status_on_exception=False):
             yield

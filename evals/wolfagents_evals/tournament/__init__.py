@@ -1,1 +1,0 @@
-"""Many games among several models, with sides swapped, and what they show. Private."""

@@ -1,0 +1,1 @@
+"""Many games among several models, with sides swapped, and what they show."""
