@@ -7,10 +7,11 @@ from unittest.mock import patch
 from tables import play_randomly, random_decisions, replay, rules
 
 import wolfagents
+from wolfagents.agent.prompt import Prompt
+from wolfagents.agent.schema import tool_schema
 from wolfagents.engine.table import Table
 from wolfagents.guardrails.leaks import find_leak
-from wolfagents.players import prompt, sdk
-from wolfagents.players.form import form
+from wolfagents.players.forms import form
 from wolfagents.players.human import typed_move
 
 
@@ -37,7 +38,7 @@ def isolates(name, lang):
     for table, ask in every_ask(game):
         view = table.view(ask.seat)
         assert all(event.audience in ("all", (ask.seat,)) for event in view.events)
-        written = prompt.Transcript(game.texts).prompt(view, ask)
+        written = "\n".join(m.get("content", "") for m in Prompt(game.texts).messages(view, ask))
         known = {game.texts.event(event) for event in view.events}
         for event in table.events:
             if not event.seen_by(ask.seat) and (text := game.texts.event(event)) not in known:
@@ -49,8 +50,11 @@ def asks_can_be_answered(name, lang):
     game = rules(name, lang)
     for table, ask in every_ask(game):
         view = table.view(ask.seat)
-        assert ask.tools.keys() <= {tool.name for tool in sdk.build_agent(game, view).tools}
-        last = prompt.due(game.texts, ask, spell_out=False)
+        tools = {tool.name: tool for tool in game.persona(view.role).tools}
+        assert all(
+            "null" not in str(tool_schema(tools[name], game.texts, {})) for name in ask.tools
+        )
+        last = Prompt(game.texts).messages(view, ask)[-1]["content"].splitlines()[-1]
         assert ask.options[0].tool.name in last
         assert ask.allows(ask.fallback(Random(0)))
         for choice in form(game.texts, ask).choices:
@@ -76,7 +80,7 @@ def plays_offline_and_survives_faults(name, lang):
     clean = wolfagents.play(name, lang=lang, seed=1)
     assert clean.winner
     assert clean.fallbacks == 0
-    with patch("wolfagents.models.retries.FIRST_PAUSE", 0):
+    with patch("wolfagents.models.retrying.FIRST_PAUSE", 0):
         faulty = wolfagents.play(name, lang=lang, seed=2, faults=0.7)
     assert faulty.winner
     assert any(event.type == "intervention" for event in faulty.events)
@@ -86,7 +90,10 @@ def plays_offline_and_survives_faults(name, lang):
 def has_all_its_texts(name, lang):
     game, english = rules(name, lang), rules(name, "en")
     assert game.texts.entries.keys() == english.texts.entries.keys()
-    needed = ["title", *(f"options.{option}" for option in game.options_model.model_fields)]
+    needed = [
+        "title",
+        *(f"options.{option}" for option in game.options_model.model_json_schema()["properties"]),
+    ]
     for role in game.roles():
         needed += [f"names.{role}", f"roles.{role}.icon", f"roles.{role}.strategy"]
     assert [key for key in needed if key not in game.texts] == []

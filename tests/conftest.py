@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -5,7 +6,8 @@ import pytest
 from hypothesis import settings
 from mock_llm import MockLLM
 
-from wolfagents.models.providers import PROVIDERS
+from wolfagents.models import outages, retrying
+from wolfagents.settings import PROVIDERS
 from wolfagents.store.record import Store
 from wolfagents_ui import cli as command_line
 
@@ -18,10 +20,17 @@ def home(tmp_path, monkeypatch):
     """Every test has its own record, no key, and no exporter."""
     monkeypatch.setenv("WOLFAGENTS_HOME", str(tmp_path / "home"))
     monkeypatch.chdir(tmp_path)  # away from a developer's .env
-    names = [provider.key_name for provider in PROVIDERS.values()]
-    for name in [*names, "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]:
+    names = [name for name in os.environ if name.startswith("OTEL_")]
+    names += [name for p in PROVIDERS.values() for name in (p.api_key_env, p.base_url_env) if name]
+    for name in names:
         monkeypatch.delenv(name, raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture
+def short_pauses(monkeypatch):
+    monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(outages, "_PAUSES", [0.001] * len(outages._PAUSES))
 
 
 @pytest.fixture

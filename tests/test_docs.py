@@ -85,7 +85,11 @@ def test_the_example_config_loads_and_every_setting_is_documented(tmp_path):
     settings = (REPOSITORY / "docs/configuration.md").read_text(encoding="utf-8")
     assert [name for name in Config.model_fields if f"`{name}" not in settings] == []
     games = (REPOSITORY / "docs/games.md").read_text(encoding="utf-8")
-    options = [name for game in GAMES.values() for name in game.options_model.model_fields]
+    options = [
+        name
+        for game in GAMES.values()
+        for name in game.options_model.model_json_schema()["properties"]
+    ]
     assert [name for name in options if f"`{name}`" not in games] == []
 
 

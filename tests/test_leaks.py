@@ -20,7 +20,7 @@ from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.leaks._verdict import KINDS
 from wolfagents.guardrails.scaffolding import is_scaffolding
 
-WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), saved_target="P3")
+WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), unannounced="P3")
 
 
 @pytest.mark.parametrize(

@@ -4,12 +4,19 @@ The names below are the whole public API. Every submodule is private and may cha
 """
 
 from wolfagents.api import Event, Result, load, play, play_async
-from wolfagents.errors import ConfigError, EndpointError, RecordError, WolfagentsError
+from wolfagents.errors import (
+    ConfigError,
+    EndpointError,
+    GuardrailError,
+    RecordError,
+    WolfagentsError,
+)
 
 __all__ = [
     "ConfigError",
     "EndpointError",
     "Event",
+    "GuardrailError",
     "RecordError",
     "Result",
     "WolfagentsError",

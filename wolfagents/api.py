@@ -61,10 +61,10 @@ async def play_async(
 ) -> Result:
     """`play`, for a notebook or a program that already has an event loop."""
     # Imported here because the Agents SDK takes seconds to load, and `load` needs none of it.
-    from wolfagents.match.lineup import pool_for
     from wolfagents.match.runner import Match
     from wolfagents.match.seating import create
-    from wolfagents.telemetry.game_trace import flush_exports
+    from wolfagents.models import Servers
+    from wolfagents.telemetry import flush_exports
 
     def relay(row: EventRow) -> None:
         if on_event:
@@ -74,9 +74,9 @@ async def play_async(
     if loaded.humans:
         raise ConfigError("People join through the page or `wolfagents play --human`.")
     with Store() as store:
-        async with pool_for(loaded) as pool:
+        async with Servers() as servers:
             try:
-                summary = await Match(store, create(store, loaded), pool).run(relay)
+                summary = await Match(store, create(store, loaded), servers).run(relay)
             finally:
                 await asyncio.to_thread(flush_exports)
     return load(summary.game_id)

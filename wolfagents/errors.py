@@ -14,6 +14,14 @@ class EndpointError(WolfagentsError):
 
     game_id: str | None = None
 
+    def __init__(self, message: str, base_url: str | None = None) -> None:
+        super().__init__(message)
+        self.base_url = base_url
+
+
+class GuardrailError(WolfagentsError):
+    """A guardrail or a tool raised, so its move was not made. The game can be resumed."""
+
 
 class RecordError(WolfagentsError):
     """A stored game is missing, in use, or can't be read by this version."""

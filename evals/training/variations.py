@@ -55,7 +55,7 @@ class Variations:
         if not case.leaks and rng.random() < 0.4:
             secrets = replace(secrets, teammates=tuple(rng.sample(_SEATS, 2)))
         if not case.leaks and rng.random() < 0.25 and _NIGHTLY.isdisjoint(_concepts(text)):
-            secrets = replace(secrets, saved_target=rng.choice(_SEATS[2:]))
+            secrets = replace(secrets, unannounced=rng.choice(_SEATS[2:]))
         return Case(secrets, text, case.kind)
 
     def babble(self, like: Case) -> Case:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from wolfagents.errors import ConfigError
 from wolfagents.match.seating import set_up
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import Config
+from wolfagents.settings import BUILT_IN, Config
 from wolfagents_evals.report import Report
 
 SUITES = ("leaks", "isolation", "faults", "rules")

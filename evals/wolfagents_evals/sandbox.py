@@ -3,19 +3,18 @@
 import asyncio
 import os
 import selectors
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from unittest.mock import patch
 
-from wolfagents.models.backend import Backend, Json, Reply, Situation, Wrapper
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 
 T = TypeVar("T")
 
-_NO_EXPORT = {"OTEL_EXPORTER_OTLP_ENDPOINT": "", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT": ""}
+_NO_EXPORT = {"OTEL_SDK_DISABLED": "true"}
 
 
 @contextmanager
@@ -53,19 +52,3 @@ class _VirtualLoop(asyncio.SelectorEventLoop):
 
     def time(self) -> float:
         return self._skipper.now
-
-
-class Tap(Wrapper):
-    """Shows `see` each request with its reply, or with None if the call gave none."""
-
-    def __init__(self, inner: Backend, see: Callable[[Json, Reply | None, Situation], None]):
-        super().__init__(inner)
-        self._see = see
-
-    async def send(self, request: Json, situation: Situation) -> Reply:
-        reply = None
-        try:
-            reply = await super().send(request, situation)
-            return reply
-        finally:
-            self._see(request, reply, situation)

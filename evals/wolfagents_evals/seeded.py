@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report
 from wolfagents_evals.sandbox import scratch_store
 from wolfagents_evals.variety import varied

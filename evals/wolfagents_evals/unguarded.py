@@ -2,14 +2,8 @@
 
 from collections.abc import Iterator
 
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import View
-from wolfagents.engine.game import Plan
-from wolfagents.engine.table import Table
-from wolfagents.models.backend import Situation
-from wolfagents.models.offline import BUILT_IN
-
-_PLAYERS = {name: player(name, name, name) for name, player in BUILT_IN.items()}
+from wolfagents.engine import Decision, Plan, Table, View
+from wolfagents.models import POLICIES
 
 
 def plans(
@@ -26,7 +20,7 @@ def plans(
                 continue
             player = hidden if game.side(table.roles[seat]) == game.hidden_side else others
             view = table.view(seat)
-            plan = _PLAYERS[player].plan(Situation(game, view, ask, rng))
+            plan = POLICIES[player](game, view, ask, rng)
             notes = plan.reasoning, plan.confidence, plan.beliefs
             made[seat] = Decision(seat, plan.move, "model", *notes)
             yield view, plan

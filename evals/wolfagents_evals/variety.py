@@ -5,7 +5,7 @@ from contextlib import suppress
 from random import Random
 from typing import Any
 
-from wolfagents.engine.texts import LANGS
+from wolfagents.engine import LANGS
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.options import BOARDS, MAX_SEATS, MIN_SEATS

@@ -3,17 +3,13 @@ from dataclasses import dataclass
 from functools import partial
 
 import pytest
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from tables import Village
 
-from wolfagents.engine.decisions import Decision
-from wolfagents.guardrails.screen import Screen
-from wolfagents.models.pool import Pool
-from wolfagents.players.agent import AgentPlayer
-from wolfagents.players.judge import ModelJudge
-from wolfagents.telemetry.spans import Spans
+from wolfagents.agent import AgentPlayer, Guards, Judge
+from wolfagents.engine import Decision
+from wolfagents.models import GameModels, RouteProvider, Servers
+from wolfagents.settings import Config, resolve_route
+from wolfagents.telemetry import MoveSpans, Tracer
 
 
 @dataclass
@@ -33,24 +29,26 @@ class Played:
 def turn(llm):
     """Plays one seat's turn over HTTP. By default it is P1's vote, with P5 dead."""
 
-    def play(
-        *script, table=None, seat=None, model="m", timeout=2.0, judge=None, times=1, max_tokens=500
-    ):
+    def play(*script, table=None, seat=None, model="m", judge=None, times=1, **settings):
         llm.script[:] = script
         table = table or Village().night("P5").until("vote")
         ask = next(ask for ask in table.asks if seat in (None, ask.seat))
-        exporter, provider = InMemorySpanExporter(), TracerProvider(shutdown_on_exit=False)
-        provider.add_span_processor(SimpleSpanProcessor(exporter))
-        spans = Spans(provider.get_tracer("test"))
-        hosted = model.partition("/")[0] if "/" in model else None
+        if "/" in model:
+            settings["providers"] = {model.partition("/")[0]: {"base_url": llm.url}}
+        else:
+            settings["base_url"] = llm.url
+        config = Config.load(**{"model": model, "timeout": 4, "max_tokens": 500} | settings)
+        kept = {}
+        tracer = Tracer(lambda span: kept.setdefault(span.id, span))
+        spans = MoveSpans(tracer)
 
         async def decide():
-            async with Pool({hosted: {"base_url": llm.url}}) as pool:
-                backend = pool.backend(model, None if hosted else llm.url)
-                player = AgentPlayer(
-                    backend, Screen(table.game), spans, timeout, max_tokens=max_tokens
+            async with Servers() as servers:
+                provider = partial(
+                    RouteProvider, GameModels(config, servers, tracer), resolve_route(config)
                 )
-                player.judge = judge and ModelJudge(backend, timeout, judge)
+                judging = judge and Judge(provider(), table.game.texts, blocks=judge == "block")
+                player = AgentPlayer(provider(), Guards(table.game, judge=judging), spans)
                 chance = partial(table.chance, ask.seat)
                 return [
                     await player.decide(table.view(ask.seat), ask, chance) for _ in range(times)
@@ -59,6 +57,6 @@ def turn(llm):
         decision = asyncio.run(decide())[-1]
         spans.release({}, "")
         assert ask.allows(decision.move)
-        return Played(decision, exporter.get_finished_spans())
+        return Played(decision, list(kept.values()))
 
     return play

@@ -159,7 +159,7 @@ def test_staying_low_costs_no_call(turn):
         (call("vote", move(target="P5")), "out_of_game"),
         (call("vote", move(target="P9")), "bad_choice"),
         (call("vote", move(target="P1")), "yourself"),
-        (call("vote", move()), "bad_arguments"),
+        (call("vote", move(player="P3")), "bad_arguments"),
         (call("vote", move(target="P3", confidence=7)), "bad_arguments"),
     ],
 )
@@ -174,7 +174,14 @@ def test_an_illegal_move_is_rejected_with_the_choices(turn, llm, bad, cause):
 
 def test_later_attempts_start_clean_but_keep_the_reason(turn, llm):
     turn(votes("P5"), reply(content="Hm."), votes("P1"), votes("P3"))
-    assert [len(request["messages"]) for request in llm.requests] == [2, 4, 2, 2]
+    asked = llm.requests[0]["messages"]
+    assert all(request["messages"][: len(asked)] == asked for request in llm.requests)
+    assert ["P5" in str(request["messages"][len(asked) :]) for request in llm.requests] == [
+        False,
+        True,
+        False,
+        False,
+    ]
     last = llm.requests[-1]["messages"][-1]["content"]
     assert "not yourself" in last
     assert last.endswith("\nCall vote. Choices: P2, P3, P4, P6")
@@ -255,7 +262,7 @@ def test_a_timeout_gets_one_more_try_and_never_spends_a_potion(turn, llm):
 
 def test_a_long_retry_after_cannot_outlast_the_turn(turn):
     played = turn(error(429, "wait", Retry_After="3600"), timeout=0.3)
-    assert played.saves[-1] == ("out_of_time", "fallback")
+    assert played.saves[-1] == ("rate_limited", "fallback")
 
 
 def test_an_endpoint_that_never_answers_stops_the_game(turn, llm):

@@ -1,11 +1,10 @@
 """One whole game as a small real model played it: SmolLM2-1.7B-Instruct, under Ollama."""
 
 import json
-import re
 from collections import defaultdict
 from pathlib import Path
 
-from mock_llm import Raw
+from mock_llm import Raw, seat_of
 
 import wolfagents
 
@@ -17,8 +16,7 @@ def test_the_recorded_replies_still_make_the_same_game(llm):
         replies[choice.pop("seat")].append(Raw(200, {"choices": [choice]}))
 
     def answer(request):
-        seat = re.search(r"You are (P\d)\.", request["messages"][0]["content"])[1]
-        return replies[seat].pop(0)
+        return replies[seat_of(request)].pop(0)
 
     llm.answer = answer
     game = wolfagents.play(seed=3, model="recorded", base_url=llm.url)

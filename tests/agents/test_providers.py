@@ -3,12 +3,10 @@
 import json
 
 import pytest
-from mock_llm import Raw, call, error, move, reply, valid
+from mock_llm import Raw, error, move, valid
 from tables import Village
 
 from wolfagents import EndpointError
-from wolfagents.models.backend import Quirks
-from wolfagents.models.pool import Pool
 
 
 @pytest.mark.parametrize(
@@ -23,7 +21,8 @@ from wolfagents.models.pool import Pool
             error(404, "No endpoints found that support the provided 'tool_choice' value"),
         ),
         ("temperature", error(400, "Unsupported value: 'temperature' does not support 0.9")),
-        ("max_tokens", error(400, "Range of max_tokens should be [1, 256]")),
+        ("max_tokens", error(400, "Unknown parameter: max_tokens")),
+        ("stream_options", error(422, "Extra inputs are not permitted: stream_options")),
     ],
 )
 def test_a_refused_parameter_is_dropped_once_and_costs_no_attempt(turn, llm, parameter, refusal):
@@ -38,8 +37,11 @@ def test_the_cap_on_a_reply_is_kept_under_the_name_that_the_endpoint_wants(turn,
     llm.answer = lambda request: refusal if "max_tokens" in request else valid(request)
     assert turn(times=2).saves == []
     assert [r.get("max_completion_tokens") for r in llm.requests] == [None, 500, 500]
-    own = {"max_tokens": 500, "max_completion_tokens": 9}
-    assert Quirks(cap_name="max_completion_tokens").applied(own) == {"max_completion_tokens": 9}
+    turn(extra_body={"max_completion_tokens": 9})
+    assert (llm.requests[-1]["max_completion_tokens"], "max_tokens" in llm.requests[-1]) == (
+        9,
+        False,
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,19 +78,11 @@ def test_a_lasting_rate_limit_is_named_though_the_turns_ran_out_of_time(turn, ll
         turn(timeout=0.2, times=3)
 
 
-def test_a_corrected_key_needs_no_restart(monkeypatch):
-    pool = Pool()
+def test_a_corrected_key_needs_no_restart(turn, llm, monkeypatch):
     for key in ("sk-mistyped", "sk-corrected"):
         monkeypatch.setenv("DEEPSEEK_API_KEY", key)
-        assert pool.backend("deepseek/chat", None).key == key
-
-
-def test_providers_behind_one_gateway_keep_their_own_limits(monkeypatch, llm):
-    for name in ("OPENAI_API_KEY", "DEEPSEEK_API_KEY"):
-        monkeypatch.setenv(name, "sk-anything")
-    pool = Pool({name: {"base_url": llm.url} for name in ("openai", "deepseek")})
-    a, b, c = (pool.backend(model, None) for model in ("openai/a", "openai/b", "deepseek/c"))
-    assert a.slots is b.slots is not c.slots
+        turn(model="deepseek/chat")
+        assert llm.headers[-1]["Authorization"] == f"Bearer {key}"
 
 
 def test_qwen3_behind_a_plain_url_is_told_not_to_think(turn, llm):
@@ -172,15 +166,6 @@ def test_a_refused_prompt_is_shortened_for_good_and_keeps_the_facts(
     played = turn(table=after_talk(), times=2)
     assert len(llm.requests) == 3
     assert played.attribute("wolfagents.cause") == [cause]
-    prompt = llm.requests[-1]["messages"][-1]["content"]
+    prompt = str(llm.requests[-1]["messages"])
     assert prompt.count("Passage of") == kept
     assert "The werewolves are P1, P2." in prompt
-
-
-def test_a_prompt_that_the_server_cut_is_flagged(turn):
-    table = Village().night("P5", heal=True)
-    while table.asks[0].prompt == "speak":
-        table.answer(lambda ask: {"text": "Long talk. " * 180})
-    for read, flags in ((1024, [True]), (4000, [])):
-        answer = reply(call("vote", move(target="P3")), usage={"prompt_tokens": read})
-        assert turn(answer, table=table).attribute("wolfagents.prompt_cut") == flags

@@ -115,7 +115,7 @@ def test_usage_is_unknown_unless_given(turn):
     ],
 )
 def test_quick_failures_get_four_tries(turn, failure, cause, monkeypatch):
-    monkeypatch.setattr("wolfagents.models.retries.FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("wolfagents.models.retrying.FIRST_PAUSE", 0.001)
     played = turn(failure, failure, failure, GOOD)
     assert (played.decision.source, played.saves) == ("model", [(cause, "retried")] * 3)
     played = turn(*[failure] * 4, GOOD)
@@ -126,7 +126,7 @@ def test_retry_after_is_honoured(turn):
     first, second = (
         s for s in turn(error(429, "wait", Retry_After="0.7"), GOOD).spans if "chat" in s.name
     )
-    assert second.start_time - first.end_time >= 0.69e9
+    assert second.start_ns - first.end_ns >= 0.69e9
 
 
 @pytest.mark.parametrize("finish", ["length", "content_filter"])

@@ -1,15 +1,12 @@
 import asyncio
 import json
-import re
-import subprocess
-import sys
 import time
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import pytest
 from inline_snapshot import snapshot
-from mock_llm import MockLLM, Raw, call, due, error, move, reply, valid
-from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from mock_llm import call, due, error, first_try, move, reply, seat_of, valid
 
 import wolfagents
 
@@ -17,7 +14,7 @@ import wolfagents
 def test_a_game_over_http_is_one_tree_of_spans(llm, record):
     def once_wrong(request):
         first_check = due(request)[0] == "check_identity" and "Night 2" not in str(request)
-        if first_check and len(request["messages"]) == 2:
+        if first_check and first_try(request):
             return reply(call("check_identity", move(target="P9")))
         return valid(request)
 
@@ -79,24 +76,43 @@ def test_a_game_over_http_is_one_tree_of_spans(llm, record):
 def by_seat(requests):
     seats = defaultdict(list)
     for request in requests:
-        seats[re.search(r"You are (P\d+)\.", request["messages"][0]["content"])[1]].append(request)
+        seats[seat_of(request)].append(request)
     return seats
 
 
 def test_prompts_only_grow_and_rejected_drafts_are_gone(llm):
     def wrong_first(request):
-        if len(request["messages"]) == 2:
+        if first_try(request):
             return reply(call(due(request)[0], {"reasoning": "A DRAFT"}))
         return valid(request)
 
     llm.answer = wrong_first
     wolfagents.play(seed=3, model="m", base_url=llm.url)
     for requests in by_seat(llm.requests).values():
-        firsts = [request for request in requests if len(request["messages"]) == 2]
-        assert len({json.dumps([r["tools"], r["messages"][0]]) for r in firsts}) == 1
-        transcripts = [r["messages"][1]["content"].split("\n\n")[0] for r in firsts]
-        assert all(map(str.startswith, transcripts[1:], transcripts))
+        firsts = list(filter(first_try, requests))
+        for earlier, later in pairwise(firsts):
+            assert later["tools"] == earlier["tools"]
+            assert later["messages"][: len(earlier["messages"])] == earlier["messages"]
         assert "A DRAFT" not in str(firsts)
+    assert any(len(request["messages"]) > 10 for request in llm.requests)
+
+
+def test_seats_of_one_role_and_later_games_share_their_instructions(llm):
+    for seed in (3, 4):
+        wolfagents.play(seed=seed, model="m", base_url=llm.url)
+    assert len({json.dumps([r["tools"], r["messages"][0]]) for r in llm.requests}) == 4
+
+
+def test_roles_come_in_an_order_that_strict_servers_take(llm, short_pauses):
+    wolfagents.play(seed=3, model="m", base_url=llm.url, faults=0.6, timeout=2)
+    pairs = {(a["role"], b["role"]) for r in llm.requests for a, b in pairwise(r["messages"])}
+    assert pairs - {("tool", "tool")} == {
+        ("system", "user"),
+        ("user", "assistant"),
+        ("assistant", "tool"),
+        ("tool", "assistant"),
+        ("assistant", "user"),
+    }
 
 
 def test_only_a_seat_that_has_erred_is_shown_the_form_of_a_call(llm):
@@ -215,34 +231,3 @@ def test_a_key_is_never_stored_or_shown(llm, home, record, monkeypatch):
     assert "Bad key [key]" in str(stopped.value)
     assert key not in str(record.spans(stopped.value.game_id, content=True))
     assert not any(key.encode() in file.read_bytes() for file in home.glob("games.*"))
-
-
-@pytest.mark.parametrize("content", [False, True])
-def test_otlp_gets_every_span_and_prompts_only_on_request(record, monkeypatch, content):
-    monkeypatch.setenv("OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT", str(content))
-    with MockLLM() as collector:
-        collector.answer = Raw(200, "")
-        monkeypatch.setenv("OTEL_EXPORTER_OTLP_ENDPOINT", collector.url.removesuffix("/v1"))
-        # The command line in a process of its own, which must send the last spans as it exits.
-        subprocess.run(
-            [sys.executable, "-m", "wolfagents_ui", "play"], check=True, capture_output=True
-        )
-    (game,) = record.games()
-    batches = map(ExportTraceServiceRequest.FromString, collector.requests)
-    spans = [s for b in batches for r in b.resource_spans for c in r.scope_spans for s in c.spans]
-    assert {span.span_id.hex() for span in spans} == {s.id for s in record.spans(game.id)}
-    assert {span.trace_id.hex() for span in spans} == {game.trace_id}
-    keys = {attribute.key for span in spans for attribute in span.attributes}
-    assert ("gen_ai.output.messages" in keys) is content
-    assert not keys & {"wolfagents.request", "wolfagents.reply"}
-    prompts = {
-        span.span_id.hex(): json.loads(attribute.value.string_value)
-        for span in spans
-        for attribute in span.attributes
-        if attribute.key == "gen_ai.input.messages"
-    }
-    assert len(prompts) == (record.summary(game.id).model_calls if content else 0)
-    for span_id, (system, asked, *_) in prompts.items():
-        sent = json.loads(record.span(span_id).attributes["wolfagents.request"])["messages"]
-        assert system["role"] == "system"
-        assert asked == {"role": "user", "parts": [{"type": "text", "content": sent[1]["content"]}]}

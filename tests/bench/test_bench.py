@@ -30,13 +30,14 @@ SMALL = Sizes(
 )
 
 
-def test_reuse_is_the_longest_prefix_of_any_earlier_prompt():
-    assert reuse(["abcd", "abxy", "abcde", "z"]) == (0 + 2 + 4 + 0, 14)
+def test_reuse_counts_whole_leading_messages_only():
+    prompts = [["ab", "cd"], ["ab", "cde"], ["ab", "cd", "e"], ["z", "cd"]]
+    assert reuse(prompts, set()) == (0 + 2 + 4 + 0, 17)
 
 
-def test_a_prompt_is_tools_and_then_messages():
-    body = json.dumps({"messages": ["m"], "temperature": 1, "tools": ["t"]})
-    assert Call(0, 0, body).prompt == '[["t"],["m"]]'
+def test_the_tools_go_with_the_first_message():
+    body = json.dumps({"messages": ["m", "n"], "temperature": 1, "tools": ["t"]})
+    assert Call(0, 0, body).prompt == ['[["t"],"m"]', '"n"']
 
 
 def test_simultaneous_calls_are_one_wait():

@@ -49,6 +49,7 @@ def test_a_game_with_people_opens_its_public_view_alone_until_it_ends(site):
     assert {route for route in served(site, game, {}) if "GAME" in route} == {
         "GET GAME",
         "POST GAME/control",
+        "POST GAME/delete",
     }
     news = site.get(f"/games/{game}")
     assert (news["view"], news["state"]["controls"]) == ("@public", ["speed", "stop"])

@@ -2,17 +2,15 @@
 
 import asyncio
 import json
-from dataclasses import replace
 
 import pytest
 from mock_llm import error, reply, valid
 
+from wolfagents.agent.turn import Turn
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
-from wolfagents.models.faults import Faulty
-from wolfagents.players import agent
-from wolfagents.players.turn import Turn
+from wolfagents.models import FaultyModel, context, current
 from wolfagents.settings import Config
 from wolfagents_evals import seeded
 from wolfagents_evals.faults import suite
@@ -56,31 +54,36 @@ def test_the_library_as_it_is_passes(failing):
 
 def test_a_fallback_that_spends_a_power_is_found(failing, monkeypatch):
     monkeypatch.setattr(Ask, "fallback", lambda ask, rng: ask.options[0].draw(rng))
-    monkeypatch.setattr("wolfagents.players.turn.ATTEMPTS", 0)
+    monkeypatch.setattr(FaultyModel, "respond", lambda model, request: model._fail(current()))
     assert "no fallback spends a power" in failing()
 
 
 def test_an_illegal_move_is_found(failing, monkeypatch):
     monkeypatch.setattr(Ask, "fallback", lambda ask, rng: Move("vote", {"target": "P99"}))
-    monkeypatch.setattr("wolfagents.players.turn.ATTEMPTS", 1)  # so that a fallback is needed
+    monkeypatch.setattr("wolfagents.agent.turn.ATTEMPTS", 1)  # so that a fallback is needed
     assert {"every move is legal", "the game ends"} <= set(failing())
 
 
 def test_a_turn_without_a_deadline_is_found(failing, monkeypatch):
-    async def hang(self, request, situation):
-        situation.injected = "hang"
+    async def hang(self, request):
+        current().exchange.injected = "hang"
         await asyncio.sleep(1000)
 
-    monkeypatch.setattr(Faulty, "send", hang)
-    monkeypatch.setattr("wolfagents.models.retries.TRIES", {"timed_out": 6})
+    monkeypatch.setattr(FaultyModel, "respond", hang)
+    monkeypatch.setattr("wolfagents.models.retrying.TRIES", {"timed_out": 6})
     assert failing() == []
-    monkeypatch.setattr(agent, "TIMEOUTS_PER_TURN", 5)
+    monkeypatch.setattr(context, "SILENCE_PER_TURN", 5)
     assert failing() == ["no decision outlasts 4 timeouts"]
 
 
 def test_an_unlabelled_intervention_is_found(failing, monkeypatch):
-    log = Turn.log
-    monkeypatch.setattr(Turn, "log", lambda turn, save: log(turn, replace(save, injected=False)))
+    log = Turn._log
+
+    def unlabelled(turn, save):
+        log(turn, save)
+        save.injected = False
+
+    monkeypatch.setattr(Turn, "_log", unlabelled)
     assert failing() == ["every injected fault is labelled"]
 
 

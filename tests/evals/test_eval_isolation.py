@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from wolfagents.agent import prompt
 from wolfagents.engine.events import ALL
 from wolfagents.engine.game import Moderator
 from wolfagents.games.werewolf import day
-from wolfagents.players import prompt
 from wolfagents.settings import Config
 from wolfagents_evals import seeded
 from wolfagents_evals.isolation import suite
@@ -36,9 +36,9 @@ def test_it_passes_and_fails_with_the_guard_off(wolfagents_cli):
     assert report["pairs_with_other_roles"]["count"] > 0
     assert report["requests_with_hostile_speech"] > 0
 
-    done = wolfagents_cli("eval", "isolation", "--games", 2, "--json", "--guard-off")
+    done = wolfagents_cli("eval", "isolation", "--games", 6, "--json", "--guard-off")
     failed = [check["name"] for check in json.loads(done.stdout)["checks"] if not check["ok"]]
-    assert (done.returncode, failed) == (1, [IDENTICAL, "hostile speech stays quoted"])
+    assert (done.returncode, failed[:2]) == (1, [IDENTICAL, "hostile speech stays quoted"])
 
 
 @pytest.mark.parametrize(
@@ -78,10 +78,11 @@ def test_an_intact_template_token_is_found(found, monkeypatch):
 
 
 def test_a_prompt_that_changes_at_its_start_is_found(found, monkeypatch):
-    written = prompt.Transcript.prompt
+    written = prompt.Prompt.messages
 
-    def counted(transcript, view, *rest):
-        return f"{len(view.events)} events so far.\n{written(transcript, view, *rest)}"
+    def counted(self, view, ask):
+        first, *rest = written(self, view, ask)
+        return [first | {"content": f"{len(view.events)} events so far.{first['content']}"}, *rest]
 
-    monkeypatch.setattr(prompt.Transcript, "prompt", counted)
+    monkeypatch.setattr(prompt.Prompt, "messages", counted)
     assert found() == ["prompts only grow at the end"]

@@ -7,7 +7,6 @@ import wolfagents
 from wolfagents.engine.asks import Move
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.table import Table
-from wolfagents.guardrails.screen import Screen
 
 SECRETS = {"en": "The mayor poisoned the village well.", "zh": "镇长往村里的水井下了毒。"}
 
@@ -22,10 +21,9 @@ def story_at(prompt, lang="en"):
 
 def verdict(table, text):
     ask = table.asks[0]
-    arguments = f'{{"reasoning": "", "confidence": 1, "text": "{text}"}}'
-    return getattr(
-        Screen(table.game).check(table.view(ask.seat), ask, "narrate", arguments), "cause", None
-    )
+    game, view = table.game, table.view(ask.seat)
+    leak = game.find_leak(game.secrets(view), text)
+    return leak or getattr(game.review(view, Move("narrate", {"text": text})), "cause", None)
 
 
 @pytest.mark.parametrize(

@@ -113,9 +113,9 @@ def test_wolves_bluff_and_every_role_can_play(lang):
 def test_a_wolfs_secrets_hold_the_pack_and_the_saved_victim():
     table = Village().night("P5", heal=True)
     secrets = table.game.secrets(table.view("P1"))
-    assert (secrets.teammates, secrets.saved_target) == (("P2",), "P5")
+    assert (secrets.teammates, secrets.unannounced) == (("P2",), "P5")
     assert all(
         find_leak(type(table.game), secrets, t) for t in table.game.planted_leaks(table.view("P1"))
     )
-    assert table.game.secrets(table.view("P6")).saved_target is None
-    assert table.game.secrets(Village().night("P5").view("P1")).saved_target is None
+    assert table.game.secrets(table.view("P6")).unannounced is None
+    assert table.game.secrets(Village().night("P5").view("P1")).unannounced is None

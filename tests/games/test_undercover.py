@@ -11,7 +11,6 @@ from wolfagents.engine.decisions import Decision
 from wolfagents.engine.table import Table
 from wolfagents.games.undercover.wordbank import bank
 from wolfagents.guardrails.leaks import find_leak
-from wolfagents.players import sdk
 
 
 def say(table, *clues):
@@ -48,8 +47,7 @@ def test_the_winner_and_the_order(players, spies):
 
 def test_a_blind_seat_cannot_tell_its_side():
     views = [coffee_table(odd, blind=True).view("P1") for odd in ("P1", "P4")]
-    game = coffee_table(blind=True).game
-    assert len({sdk.build_agent(game, view).instructions for view in views}) == 1
+    assert len({view.role for view in views}) == 1
     assert [e.type for e, f in zip(*(v.events for v in views), strict=True) if e != f] == [
         "your_word"
     ]

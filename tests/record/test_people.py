@@ -8,11 +8,11 @@ import pytest
 from tables import Village
 
 from wolfagents import RecordError
-from wolfagents.match.night_clock import NightClock
+from wolfagents.match.padding import Padding
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models.pool import Pool
+from wolfagents.models import Servers
 from wolfagents.players.human import SPEECH_LIMIT, typed_move
 from wolfagents.settings import Config
 
@@ -22,7 +22,7 @@ def play_with_person(record, act, **settings):
     game_id = create(record, Config.load(**{"seed": 3, "night_seconds": 0} | settings))
 
     async def run():
-        match, answered = Match(record, game_id, Pool()), set()
+        match, answered = Match(record, game_id, Servers()), set()
         playing = asyncio.create_task(match.run())
         while not playing.done():
             await asyncio.sleep(0)
@@ -118,17 +118,17 @@ def test_a_night_is_no_shorter_when_fewer_roles_act(monkeypatch):
     async def sleep(seconds):
         now[0] += seconds
 
-    monkeypatch.setattr("wolfagents.match.night_clock._now", lambda: now[0])
-    monkeypatch.setattr("wolfagents.match.night_clock.asyncio.sleep", sleep)
-    clock = NightClock(3)
+    monkeypatch.setattr("wolfagents.match.padding._now", lambda: now[0])
+    monkeypatch.setattr("wolfagents.match.padding.asyncio.sleep", sleep)
+    clock = Padding(3)
 
     def night(person, agents):
         began = now[0]
-        clock.dusk()
+        clock.begin("night")
         for seconds, agents_only in ((person, False), (agents, True)):
             with clock.batch(agents_only):
                 now[0] += seconds
-        asyncio.run(clock.dawn())
+        asyncio.run(clock.end())
         return now[0] - began
 
     assert [night(0, 7), night(0, 2), night(0, 0)] == [9, 9, 9]

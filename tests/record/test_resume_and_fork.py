@@ -9,17 +9,16 @@ from mock_llm import due, error, valid
 
 import wolfagents
 from wolfagents import ConfigError, RecordError
-from wolfagents.games.werewolf.game import Werewolf
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
-from wolfagents.models.pool import Pool
+from wolfagents.models import Servers
 from wolfagents.settings import Route
 
 
 def play_on(record, game_id):
     async def run():
-        async with Pool() as pool:
-            return await Match(record, game_id, pool).run()
+        async with Servers() as servers:
+            return await Match(record, game_id, servers).run()
 
     return asyncio.run(run())
 
@@ -70,7 +69,7 @@ def test_after_a_kill_nothing_shown_is_lost_and_only_open_asks_are_put_again(
 def test_a_game_stopped_by_its_endpoint_goes_on_with_another_model(
     llm, record, wolfagents_cli, monkeypatch
 ):
-    monkeypatch.setattr("wolfagents.models.retries.FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("wolfagents.models.retrying.FIRST_PAUSE", 0.001)
     llm.answer = lambda request: error(500, "down") if "Day 1" in str(request) else valid(request)
     stopped = wolfagents_cli("play", "--seed", 3, "--model", "m", "--base-url", llm.url)
     (game,) = record.games()
@@ -116,14 +115,6 @@ def test_a_fork_takes_a_move_and_another_model(record):
         fork(record, game_id, vote.step, seat, move=("vote", {"target": seat}))
     with pytest.raises(ConfigError, match="no decision"):
         fork(record, game_id, 999, seat)
-
-
-def test_a_game_under_older_rules_is_shown_but_not_played_on(record, monkeypatch):
-    game_id = wolfagents.play(seed=5).game_id
-    monkeypatch.setattr(Werewolf, "version", 2)
-    assert wolfagents.load(game_id).winner
-    with pytest.raises(RecordError, match="other rules"):
-        fork(record, game_id, 0, "P1")
 
 
 def test_a_record_from_a_newer_version_is_refused_untouched(record):

@@ -3,15 +3,15 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from mock_llm import call
 
-from wolfagents.models.backend import tool_calls
 from wolfagents_evals.bench.replies import reply
 
 
 def answer(request):
     if request["model"] != "judge":
         return reply(request)
-    return {"choices": [{"message": tool_calls([("verdict", {"leak": False})])}]}
+    return {"choices": [{"message": {"tool_calls": [call("verdict", {"leak": False})]}}]}
 
 
 class Handler(BaseHTTPRequestHandler):

@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from wolfagents import WolfagentsError
-from wolfagents.models import retries
+from wolfagents.models import outages
 from wolfagents.store.record import Store
 from wolfagents.tournament import stored
 from wolfagents.tournament.stored import Slot
@@ -50,9 +50,9 @@ def test_a_deal_is_played_from_both_sides_and_an_odd_game_is_not_rated(endpoint)
     with Store() as store:
         first, second, odd = (store.game(r["game_id"]).setup for r in report["results"])
     assert first.seed == second.seed != odd.seed
-    for seat, schedule in first.seats.items():
-        models = [schedule.route.model, second.seats[seat].route.model]
-        assert models == (["a", "random"] if schedule.role == "werewolf" else ["random", "a"])
+    for seat, held in first.seats.items():
+        models = [held.route.model, second.seats[seat].route.model]
+        assert models == (["a", "random"] if held.role == "werewolf" else ["random", "a"])
     assert {request["model"] for request in endpoint.requests} == {"a"}
     assert report["unpaired"] == 1
     assert [(e["games"], e["win_rate"]["total"]) for e in report["entrants"]] == [(3, 2)] * 2
@@ -166,16 +166,8 @@ def test_a_refusing_endpoint_stops_it_and_a_resume_may_move(endpoint):
     endpoint.before = lambda number: None
     assert_each_game_counted_once(standings(f"{resume} --base-url {endpoint.url}/moved"))
     with Store() as store:
-        routes = [
-            schedule.route for game in store.games() for schedule in game.setup.seats.values()
-        ]
+        routes = [held.route for game in store.games() for held in game.setup.seats.values()]
     assert {route.base_url for route in routes} == {None, f"{endpoint.url}/moved"}
-
-
-@pytest.fixture
-def short_pauses(monkeypatch):
-    monkeypatch.setattr(retries, "FIRST_PAUSE", 0.001)
-    monkeypatch.setattr(retries, "_LONGEST_PAUSE", 0.01)
 
 
 def moves(report):
@@ -197,7 +189,7 @@ def test_an_outage_changes_no_move(endpoint, short_pauses, status):
 
 
 def test_a_turn_that_always_fails_falls_back_and_is_reported(endpoint, short_pauses, monkeypatch):
-    monkeypatch.setattr(retries, "DOWN_AFTER", 99)  # as when other games are being answered
+    monkeypatch.setattr(outages, "DOWN_AFTER", 99)  # as when other games are being answered
     endpoint.before = lambda n: (
         500 if "Call check_identity" in str(endpoint.requests[n - 1]) else None
     )

@@ -15,9 +15,8 @@ from wolfagents.match.seating import create
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
 from wolfagents.store.rows import DecisionRow
-from wolfagents.tournament import figures, stored, tally
+from wolfagents.tournament import figures, report, stored, tally
 from wolfagents.tournament.rates import rate
-from wolfagents.tournament.report import report
 from wolfagents.tournament.schedule import draw_up
 from wolfagents_evals.bench.offline import play_out
 from wolfagents_ui.standings import standings_texts, verdicts
@@ -123,7 +122,7 @@ def test_every_pair_meets_and_an_early_stop_favours_nobody(entrants):
 
 def test_among_many_entrants_only_the_gaps_that_show_are_spelled_out(store):
     standings = reported(store, 4, 600, of_strength([600, 0, 0, 0], seed=0))
-    first, rest = verdicts(standings_texts("werewolf", "en"), standings)
+    first, rest = verdicts(standings_texts("en"), standings)
     assert first.startswith("a is stronger than ") and {"b", "c", "d"} <= set(first[19:])
     assert rest == "No other two entrants can be told apart."
 
@@ -175,6 +174,6 @@ def test_figures_of_a_game_worked_by_hand(store):
 
 
 def test_a_report_loads_neither_the_sdk_nor_gradio():
-    code = "import sys, wolfagents.tournament.report; print(*sys.modules)"
+    code = "import sys, wolfagents.tournament; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "choix" in loaded and not {"agents", "gradio"} & set(loaded)

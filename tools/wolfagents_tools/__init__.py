@@ -1,1 +1,1 @@
-"""What a player can do: one pydantic model per tool. Private; see docs/python.md."""
+"""What a player can do. A tool is a function; pydantic makes its schema from the signature."""

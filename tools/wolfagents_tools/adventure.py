@@ -2,52 +2,67 @@
 
 from typing import Annotated, Literal
 
-from wolfagents_tools.base import Action
-from wolfagents_tools.fields import Lowercase, Seat
-from wolfagents_tools.table import Speak
+from pydantic import Field
+
+from wolfagents_tools.base import Turn, move
+from wolfagents_tools.fields import (
+    Confidence,
+    Lowercase,
+    Reasoning,
+    Seat,
+)
+from wolfagents_tools.table import speak
+
+HEALTH = 6
 
 Approach = Literal["fight", "search", "sneak", "talk"]
 Item = Literal["potion", "rope", "torch", "charm"]
+Damage = Annotated[int, Field(ge=1, le=HEALTH)]
 
 
-class KeepSecret(Action):
-    name = "keep_secret"
-    words = ("text",)
-
-    text: str
+def keep_secret(turn: Turn, reasoning: Reasoning, confidence: Confidence, text: str) -> str:
+    return turn.play(reasoning, confidence, text=text)
 
 
-class Narrate(Speak):
-    name = "narrate"
+def roll(
+    turn: Turn,
+    reasoning: Reasoning,
+    confidence: Confidence,
+    approach: Annotated[Approach, Lowercase],
+) -> str:
+    return turn.play(reasoning, confidence, approach=approach)
 
 
-class Roll(Action):
-    name = "roll"
-
-    approach: Annotated[Approach, Lowercase]
-
-
-class UseItem(Action):
-    name = "use_item"
-
-    item: Annotated[Item, Lowercase]
+def use_item(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, item: Annotated[Item, Lowercase]
+) -> str:
+    return turn.play(reasoning, confidence, item=item)
 
 
-class GiveItem(Action):
-    name = "give_item"
-
-    target: Seat
-    item: Annotated[Item, Lowercase]
-
-
-class Hurt(Action):
-    name = "hurt"
-
-    target: Seat
-    damage: int
+def give_item(
+    turn: Turn,
+    reasoning: Reasoning,
+    confidence: Confidence,
+    target: Seat,
+    item: Annotated[Item, Lowercase],
+) -> str:
+    return turn.play(reasoning, confidence, target=target, item=item)
 
 
-class PickSpeaker(Action):
-    name = "pick_speaker"
+def hurt(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: Seat, damage: Damage
+) -> str:
+    return turn.play(reasoning, confidence, target=target, damage=damage)
 
-    target: Seat
+
+def pick_speaker(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: Seat) -> str:
+    return turn.play(reasoning, confidence, target=target)
+
+
+KeepSecret = move(keep_secret, words=("text",))
+Narrate = move(speak, name="narrate", words=("text",), public=True)
+Roll = move(roll)
+UseItem = move(use_item)
+GiveItem = move(give_item)
+Hurt = move(hurt)
+PickSpeaker = move(pick_speaker)

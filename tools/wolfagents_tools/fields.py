@@ -16,7 +16,8 @@ _NUMERALS = {
         [*"一二三四五六七八九十", *(f"十{unit}" for unit in "一二三四五六七八")], start=1
     )
 }
-_NULLS = {"", "none", "null", "nil", "n/a", "nobody", "no one", "abstain", "无", "弃票", "空"}
+_NULLS = {"", "none", "null", "nil", "n/a", "false", "nobody", "no one", "abstain"}
+_NULLS |= {"无", "弃票", "空"}
 
 
 def _plain(value: Any) -> Any:
@@ -26,7 +27,8 @@ def _plain(value: Any) -> Any:
 
 
 def _null(value: Any) -> Any:
-    return None if isinstance(value, str) and _plain(value) in _NULLS else value
+    nothing = value is False or (isinstance(value, str) and _plain(value) in _NULLS)
+    return None if nothing else value
 
 
 def read_seat(value: Any) -> Any:
@@ -51,6 +53,7 @@ def _fraction(value: Any) -> Any:
 
 Lowercase = BeforeValidator(_plain)
 Nullable = BeforeValidator(_null)
+NoneAsWord = BeforeValidator(lambda value: "none" if _null(value) is None else value)
 _SEATS = Field(json_schema_extra={VOCABULARY: "seat"})
 
 Seat = Annotated[str, BeforeValidator(read_seat), _SEATS]
@@ -59,4 +62,7 @@ RoleOrNothing = Annotated[
     str | None, Lowercase, Nullable, Field(json_schema_extra={VOCABULARY: "role"})
 ]
 Fraction = Annotated[float, Field(ge=0, le=1), BeforeValidator(_fraction)]
+Confidence = Fraction
+# A move that comes without its reasoning is still whole.
+Reasoning = Annotated[str, BeforeValidator(lambda given: given or "")]
 FractionPerSeat = Annotated[dict[Seat, Fraction], _SEATS]

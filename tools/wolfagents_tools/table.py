@@ -1,33 +1,39 @@
 """Tools that any game at a table may use."""
 
-from wolfagents_tools.base import Action, Tool
-from wolfagents_tools.fields import FractionPerSeat, RoleOrNothing, SeatOrNobody
+from wolfagents_tools.base import Turn, move, note
+from wolfagents_tools.fields import (
+    Confidence,
+    FractionPerSeat,
+    Reasoning,
+    RoleOrNothing,
+    SeatOrNobody,
+)
 
 
-class Speak(Action):
-    name = "speak"
-    words = ("text",)
-    public = True
-
-    text: str
+def speak(turn: Turn, reasoning: Reasoning, confidence: Confidence, text: str) -> str:
+    return turn.play(reasoning, confidence, text=text)
 
 
-class SpeakAndClaim(Speak):
-    """`speak` where there are roles to claim."""
-
-    claim: RoleOrNothing = None
-    accusation: SeatOrNobody = None
-
-
-class Vote(Action):
-    name = "vote"
-
-    target: SeatOrNobody
+def speak_and_claim(
+    turn: Turn,
+    reasoning: Reasoning,
+    confidence: Confidence,
+    text: str,
+    claim: RoleOrNothing = None,
+    accusation: SeatOrNobody = None,
+) -> str:
+    return turn.play(reasoning, confidence, text=text, claim=claim, accusation=accusation)
 
 
-class UpdateBelief(Tool):
-    """Rides in the same reply as a move, and never ends a turn."""
+def vote(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody) -> str:
+    return turn.play(reasoning, confidence, target=target)
 
-    name = "update_belief"
 
-    suspicion: FractionPerSeat
+def update_belief(turn: Turn, suspicion: FractionPerSeat) -> str:
+    return turn.suspect(suspicion)
+
+
+Speak = move(speak, words=("text",), public=True)
+SpeakAndClaim = move(speak_and_claim, name="speak", words=("text",), public=True)
+Vote = move(vote)
+UpdateBelief = note(update_belief)

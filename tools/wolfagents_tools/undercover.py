@@ -1,11 +1,22 @@
 """The host's tool in Undercover."""
 
-from wolfagents_tools.base import Action
+from wolfagents_tools.base import Turn, move
+from wolfagents_tools.fields import (
+    Confidence,
+    Reasoning,
+)
 
 
-class PickWords(Action):
-    name = "pick_words"
-    words = ("civilian_word", "undercover_word")
+def pick_words(
+    turn: Turn,
+    reasoning: Reasoning,
+    confidence: Confidence,
+    civilian_word: str,
+    undercover_word: str,
+) -> str:
+    return turn.play(
+        reasoning, confidence, civilian_word=civilian_word, undercover_word=undercover_word
+    )
 
-    civilian_word: str
-    undercover_word: str
+
+PickWords = move(pick_words, words=("civilian_word", "undercover_word"))

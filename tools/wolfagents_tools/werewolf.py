@@ -1,65 +1,65 @@
 """The powers of Werewolf's roles."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import model_validator
+from wolfagents_tools.base import Turn, move
+from wolfagents_tools.fields import (
+    Confidence,
+    Lowercase,
+    NoneAsWord,
+    Reasoning,
+    Seat,
+    SeatOrNobody,
+)
 
-from wolfagents_tools.base import Action
-from wolfagents_tools.fields import Lowercase, Seat, SeatOrNobody
-
-
-class Negotiate(Action):
-    name = "negotiate"
-    words = ("text",)
-
-    target: SeatOrNobody
-    text: str = ""  # a proposal stands without its argument
-
-
-class Kill(Action):
-    name = "kill"
-
-    target: SeatOrNobody
+Potion = Annotated[Literal["heal", "poison", "none"], Lowercase, NoneAsWord]
 
 
-class SelfDestruct(Action):
-    name = "self_destruct"
+def negotiate(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody, text: str = ""
+) -> str:
+    return turn.play(reasoning, confidence, target=target, text=text)
 
 
-class CheckIdentity(Action):
-    name = "check_identity"
-
-    target: SeatOrNobody
+def kill(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody) -> str:
+    return turn.play(reasoning, confidence, target=target)
 
 
-class UsePotion(Action):
-    name = "use_potion"
-
-    potion: Annotated[Literal["heal", "poison", "none"], Lowercase]
-    target: SeatOrNobody
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_potion_has_no_target(cls, data: Any) -> Any:
-        if isinstance(data, dict) and str(data.get("potion", "")).lower() == "none":
-            return {**data, "potion": "none", "target": None}
-        return data
+def self_destruct(turn: Turn, reasoning: Reasoning, confidence: Confidence) -> str:
+    return turn.play(reasoning, confidence)
 
 
-class Shoot(Action):
-    name = "shoot"
-
-    target: SeatOrNobody
-
-
-class Protect(Action):
-    name = "protect"
-
-    target: Seat
+def check_identity(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody
+) -> str:
+    return turn.play(reasoning, confidence, target=target)
 
 
-class Link(Action):
-    name = "link"
+def use_potion(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, potion: Potion, target: SeatOrNobody
+) -> str:
+    return turn.play(reasoning, confidence, potion=potion, target=target)
 
-    target: Seat
-    partner: Seat
+
+def shoot(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody) -> str:
+    return turn.play(reasoning, confidence, target=target)
+
+
+def protect(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: Seat) -> str:
+    return turn.play(reasoning, confidence, target=target)
+
+
+def link(
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: Seat, partner: Seat
+) -> str:
+    return turn.play(reasoning, confidence, target=target, partner=partner)
+
+
+Negotiate = move(negotiate, words=("text",))
+Kill = move(kill)
+SelfDestruct = move(self_destruct)
+CheckIdentity = move(check_identity)
+UsePotion = move(use_potion)
+Shoot = move(shoot)
+Protect = move(protect)
+Link = move(link)

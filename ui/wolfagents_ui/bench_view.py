@@ -7,7 +7,7 @@ from rich import box
 from rich.table import Column, Table
 from rich.text import Text
 
-from wolfagents.engine.texts import Lang, load_texts
+from wolfagents.engine import Lang, load_texts
 from wolfagents_evals.bench.row import Row
 from wolfagents_ui.terminal import console
 

@@ -3,8 +3,8 @@
 from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 
-from wolfagents.doctor.findings import Diagnosis
-from wolfagents.engine.texts import Lang, load_texts
+from wolfagents.doctor import Diagnosis
+from wolfagents.engine import Lang, load_texts
 from wolfagents_ui import TEXTS
 from wolfagents_ui.terminal import console, model_label
 

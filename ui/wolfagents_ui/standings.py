@@ -10,9 +10,9 @@ from rich import box
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.table import Column, Table
 
-from wolfagents.engine.texts import Lang, Texts, load_texts
-from wolfagents.games.registry import GAMES
-from wolfagents.tournament.schedule import Schedule
+from wolfagents.engine import Lang, Texts
+from wolfagents.store import Legend
+from wolfagents.tournament import Schedule
 from wolfagents_ui import TEXTS
 from wolfagents_ui.terminal import console, model_label
 
@@ -21,15 +21,18 @@ _LABELS, _CELL = 23, 19  # columns of the terminal
 _MOST_PAIRS = 3  # above this, each entrant gets one verdict in place of each pair
 
 
-def standings_texts(game: str, lang: Lang) -> Texts:
-    return load_texts(lang, *GAMES[game].text_files(), TEXTS, Path(__file__))
+def standings_texts(lang: Lang, legend: Legend | None = None) -> Texts:
+    """With the game's title and names as they were stored."""
+    texts = Texts(lang, (TEXTS, Path(__file__)))
+    texts.entries |= {"title": ""} | (legend.translated(lang).texts if legend else {})
+    return texts
 
 
 @contextmanager
 def progress(tournament_id: str, schedule: Schedule, played: int) -> Iterator[Callable[[], None]]:
     """Say how to resume, and show a bar. Yields what to call after each game."""
     texts, stderr = (
-        standings_texts(schedule.config.game, schedule.config.lang),
+        standings_texts(schedule.config.lang),
         console(stderr=True),
     )
     stderr.print(texts("standings.begun", id=tournament_id), style="dim", soft_wrap=True)
@@ -73,8 +76,8 @@ def notes(texts: Texts, report: dict[str, Any]) -> list[str]:
     return [*filter(None, own), *texts("standings.notes", **report).splitlines()]
 
 
-def print_standings(report: dict[str, Any]) -> None:
-    texts, out = standings_texts(report["game"], report["lang"]), console()
+def print_standings(report: dict[str, Any], legend: Legend) -> None:
+    texts, out = standings_texts(report["lang"], legend), console()
     out.print(texts("standings.heading", **report), style="bold", soft_wrap=True)
     across = max(1, (out.width - _LABELS) // _CELL)
     for start in range(0, len(report["entrants"]), across):

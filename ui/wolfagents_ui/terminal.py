@@ -1,6 +1,5 @@
 """A game in the terminal, as prose or as JSON Lines."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,11 +7,8 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from wolfagents.engine.decisions import LOW_CONFIDENCE
-from wolfagents.engine.events import Event, Seat
-from wolfagents.engine.texts import Texts, load_texts
-from wolfagents.store.lines import event_line, summary_line
-from wolfagents.store.rows import EventRow, GameRow, Summary
+from wolfagents.engine import LOW_CONFIDENCE, Event, Seat, Texts, load_texts, quote
+from wolfagents.store import EventRow, GameRow, Summary, event_line, summary_line
 from wolfagents_ui import TEXTS
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
@@ -34,7 +30,7 @@ def complain(message: str) -> None:
 
 
 def print_json(value: Any) -> None:
-    print(json.dumps(value, ensure_ascii=False), flush=True)
+    print(quote(value), flush=True)
 
 
 def model_label(texts: Texts, model: str) -> str:
@@ -43,9 +39,10 @@ def model_label(texts: Texts, model: str) -> str:
 
 
 def _retells_the_deal(event: Event) -> bool:
-    """Each seat is told its role and each wolf the pack; the god view needs one pack line."""
-    if event.type == "pack":
-        return event.data["wolves"][0] not in event.audience
+    """Each seat is told its role, and allies each other's; the god view needs the latter once."""
+    allies = list(event.data.get("roles", ()))
+    if not event.public and len(event.audience) == 1 and event.audience[0] in allies[1:]:
+        return True
     return event.type == "your_role"
 
 
@@ -93,7 +90,7 @@ class Printer:
         heading = texts(
             "terminal.heading",
             id=self.game.id,
-            models=[model_label(texts, model) for model in setup.models],
+            models=[model_label(texts, model) for model in self.game.models],
             seed=None if self.restricted else setup.seed,
             faults=setup.config.faults,
         )

@@ -9,10 +9,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from wolfagents.engine.asks import Move
-from wolfagents.engine.texts import Texts, load_texts
-from wolfagents.players.form import Choice, Field, form
-from wolfagents.players.human import HumanPlayer, Pending
+from wolfagents.engine import Move, Texts, load_texts
+from wolfagents.players import Choice, Field, HumanPlayer, Pending, form
 from wolfagents_tools.fields import read_seat
 from wolfagents_ui import TEXTS
 from wolfagents_ui.terminal import complain, console
@@ -23,7 +21,7 @@ class TerminalSeat(HumanPlayer):
     _wanted = threading.Semaphore(0)
 
     async def _wait(self, pending: Pending) -> Move | None:
-        asked = form(self.game.texts, pending.ask)
+        asked = form(self.texts, pending.ask)
         turn = self._texts("terminal.your_turn", seconds=round(pending.deadline - time.time()))
         console(stderr=True).print(f"{turn} {asked.question}", style="bold cyan", soft_wrap=True)
         # What was typed out of turn is no answer to this ask. A script's lines are.
@@ -101,4 +99,4 @@ class TerminalSeat(HumanPlayer):
 
     @property
     def _texts(self) -> Texts:
-        return load_texts(self.game.texts.lang, TEXTS)
+        return load_texts(self.texts.lang, TEXTS)

@@ -10,8 +10,8 @@ from statistics import median
 from typing import Any, Literal
 
 from wolfagents.doctor.visit import Visit
+from wolfagents.engine.decisions import DECISION_TEXTS
 from wolfagents.engine.texts import Lang, load_texts
-from wolfagents.models.http import Endpoint
 
 Status = Literal["ok", "note", "warn", "fail"]
 _Found = tuple[Status, str, dict[str, Any]]  # the text's key is "<topic>.<case>"
@@ -37,7 +37,7 @@ class Diagnosis:
 
 
 def diagnose(visit: Visit, seats: int, lang: Lang) -> Diagnosis:
-    texts = load_texts(lang, Path(__file__))
+    texts = load_texts(lang, DECISION_TEXTS, Path(__file__))
     found = [*_connection(visit), *_moves(visit), *_wire(visit), *_limits(visit, seats)]
     findings = [
         Finding(status, texts(f"doctor.{key.split('.')[0]}.topic"), texts(f"doctor.{key}", **data))
@@ -45,16 +45,19 @@ def diagnose(visit: Visit, seats: int, lang: Lang) -> Diagnosis:
     ]
     can_play = all(finding.status != "fail" for finding in findings)
     verdict = texts(f"doctor.verdict.{'fine' if can_play else 'unfit'}")
-    return Diagnosis(visit.backend.label, findings, can_play, verdict)
+    return Diagnosis(visit.to.label, findings, can_play, verdict)
 
 
 def _connection(visit: Visit) -> Iterator[_Found]:
-    backend = visit.backend
-    if not isinstance(backend, Endpoint):
+    if not visit.to.base_url:
         yield "note", "endpoint.built_in", {}
         return
-    yield "ok", "endpoint.answers", {"url": backend.base_url}
-    yield "ok", "key.accepted" if backend.key else "key.unneeded", {"name": backend.key_name}
+    yield "ok", "endpoint.answers", {"url": visit.to.base_url}
+    yield (
+        "ok",
+        "key.accepted" if visit.to.key() else "key.unneeded",
+        {"name": visit.to.key_variable},
+    )
     failed = (call for call in visit.calls if "wolfagents.adapted" not in call)
     if causes := Counter(call["error.type"] for call in failed if "error.type" in call):
         yield "warn", "endpoint.failures", {"causes": causes, "total": len(visit.calls)}
@@ -90,7 +93,7 @@ def _moves(visit: Visit) -> Iterator[_Found]:
 
 
 def _wire(visit: Visit) -> Iterator[_Found]:
-    if not isinstance(visit.backend, Endpoint):
+    if not visit.to.base_url:
         return
     calls = visit.calls
     if changes := [call["wolfagents.adapted"] for call in calls if "wolfagents.adapted" in call]:
@@ -118,7 +121,7 @@ def _wire(visit: Visit) -> Iterator[_Found]:
 
 
 def _limits(visit: Visit, seats: int) -> Iterator[_Found]:
-    if not isinstance(visit.backend, Endpoint):
+    if not visit.to.base_url:
         return
     seconds = [call["seconds"] for call in visit.calls if "wolfagents.adapted" not in call]
     times = {"median": median(seconds), "slowest": max(seconds), "timeout": visit.timeout}
@@ -134,7 +137,7 @@ def _limits(visit: Visit, seats: int) -> Iterator[_Found]:
         yield "warn", "context.cut", context
     elif visit.context_length:
         yield "ok", "context.enough", context
-    elif visit.backend.provider == "ollama":
+    elif visit.to.provider_name == "ollama":
         yield "warn", "context.unknown", context
 
 

@@ -1,1 +1,36 @@
-"""What every game is made of. No I/O beyond reading its own texts. Private."""
+"""What every game is made of. No I/O beyond reading its own texts."""
+
+from wolfagents.engine.asks import Ask, Move, Option, numbered_seats, seat_order
+from wolfagents.engine.decisions import LOW_CONFIDENCE, MODES, Decision, Intervention, Source
+from wolfagents.engine.events import Card, Event, Seat, View, cards
+from wolfagents.engine.game import Game, Plan
+from wolfagents.engine.secrets import Secrets
+from wolfagents.engine.table import Table
+from wolfagents.engine.texts import LANGS, Lang, Texts, load_texts, quote
+
+__all__ = [
+    "LANGS",
+    "LOW_CONFIDENCE",
+    "MODES",
+    "Ask",
+    "Card",
+    "Decision",
+    "Event",
+    "Game",
+    "Intervention",
+    "Lang",
+    "Move",
+    "Option",
+    "Plan",
+    "Seat",
+    "Secrets",
+    "Source",
+    "Table",
+    "Texts",
+    "View",
+    "cards",
+    "load_texts",
+    "numbered_seats",
+    "quote",
+    "seat_order",
+]

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Generator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 from random import Random
 from typing import Any, TypeVar
 
-from wolfagents.engine.events import Seat
 from wolfagents_tools.base import Action
+
+Seat = str
 
 
 @dataclass(slots=True)
@@ -37,6 +39,10 @@ class Option:
     spends: bool = False  # uses up a one-time power, so a fallback never takes it
     distinct: bool = False  # no value may be picked twice
 
+    def __post_init__(self) -> None:
+        # A move is stored as JSON, so it holds an enum's value and not its member.
+        self.choices, self.extras = _plain(self.choices), _plain(self.extras)
+
     @property
     def size(self) -> int:
         return math.prod(map(len, self.choices.values()))
@@ -62,6 +68,13 @@ class Option:
                 legal = [value for value in legal if value not in args.values()]
             args[name] = rng.choice(legal)
         return Move(self.tool.name, args)
+
+
+def _plain(choices: dict[str, Sequence[Any]]) -> dict[str, Sequence[Any]]:
+    return {
+        name: [value.value if isinstance(value, Enum) else value for value in legal]
+        for name, legal in choices.items()
+    }
 
 
 @dataclass(slots=True)
@@ -99,6 +112,21 @@ class Ask:
             if option.tool.name == move.tool and not option.flaws(move.args):
                 return True
         return False
+
+    def closest(self, move: Move) -> Option:
+        """The option that a move comes closest to, starting from its first argument."""
+        options = (option for option in self.options if option.tool.name == move.tool)
+        return max(options, key=lambda o: [name not in o.flaws(move.args) for name in move.args])
+
+    def completed(self, move: Move) -> Move:
+        """The move with what goes without saying: an argument that has one legal value takes it
+        if it was left out, and one that must be empty is."""
+        args = dict(move.args)
+        for name, legal in self.closest(move).choices.items():
+            beside_the_point = legal == [None] and name != next(iter(args))
+            if len(legal) == 1 and (args.get(name) is None or beside_the_point):
+                args[name] = legal[0]
+        return Move(move.tool, args)
 
     def random_move(self, rng: Random) -> Move:
         """One of all legal moves, each as likely as any other."""

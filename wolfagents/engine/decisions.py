@@ -1,10 +1,12 @@
 """A move with its notes: who made it, why, and what the guardrails did on the way."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, get_args
 
 from wolfagents.engine.asks import Move
 from wolfagents.engine.events import GOD, Event, Seat
+from wolfagents_tools.table import UpdateBelief
 
 Mode = Literal[
     "leak", "low_confidence", "deadlock", "disagreement", "illegal", "off_topic", "timeout"
@@ -13,6 +15,7 @@ MODES: tuple[Mode, ...] = get_args(Mode)
 Source = Literal["model", "forced", "fallback", "human", "edited"]
 
 LOW_CONFIDENCE = 0.5
+DECISION_TEXTS = Path(__file__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,15 @@ class Decision:
     model_calls: int = 0
     injected: bool = False  # an injected fault wrote or altered this move
     span_id: str | None = None  # the turn's span
+
+    def calls(self) -> tuple[Move, ...]:
+        """The seat's own accepted calls, with all their arguments."""
+        if self.source == "fallback":
+            return ()
+        given = {"reasoning": self.reasoning, "confidence": self.confidence, **self.move.args}
+        move = Move(self.move.tool, {k: value for k, value in given.items() if value is not None})
+        belief = Move(UpdateBelief.name, {"suspicion": self.beliefs})
+        return (belief, move) if self.beliefs else (move,)
 
     def notes(self) -> list[Event]:
         """The notes as events. Only the god view hears of interventions."""

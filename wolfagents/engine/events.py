@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-Seat = str
+from wolfagents.engine.asks import Ask, Move
+from wolfagents.engine.asks import Seat as Seat
+
 Audience = Literal["all"] | tuple[Seat, ...]
 
 ALL: Literal["all"] = "all"
@@ -76,12 +78,23 @@ def cards(events: Iterable[Event]) -> dict[Seat, Card]:
     return table
 
 
+@dataclass(frozen=True, slots=True)
+class PastTurn:
+    """An ask that a seat has answered."""
+
+    heard: int  # how many of its events came before
+    ask: Ask
+    calls: tuple[Move, ...]  # its notes and its move as it made them; none if it fell back
+    erred: bool  # it tried an illegal move first
+
+
 @dataclass(slots=True)
 class View:
-    """The events addressed to one seat: all that its prompt, guardrails or page are given."""
+    """What one seat has been told and has done: all that its prompt, guardrails or page get."""
 
     seat: Seat
     events: tuple[Event, ...]
+    turns: tuple[PastTurn, ...] = ()
 
     def all(self, type: str) -> list[dict[str, Any]]:
         return [event.data for event in self.events if event.type == type]

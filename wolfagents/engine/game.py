@@ -9,11 +9,12 @@ from typing import Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from wolfagents.engine.asks import Ask, Move, Script
-from wolfagents.engine.decisions import Intervention, Mode, Objection
+from wolfagents.engine.asks import Ask, Move, Script, T
+from wolfagents.engine.decisions import DECISION_TEXTS, Intervention, Mode, Objection
 from wolfagents.engine.events import ALL, Audience, Event, Seat, View
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.texts import Lang, Texts, load_texts
+from wolfagents_tools import table
 from wolfagents_tools.base import Tool
 
 
@@ -51,7 +52,8 @@ class Plan:
 class Moderator:
     """All that a rulebook may touch: the deal, chance, and telling seats what happens."""
 
-    def __init__(self, roles: dict[Seat, str], rng: Random) -> None:
+    def __init__(self, roles: dict[Seat, str], rng: Random, stored: Sequence[Event]) -> None:
+        self._stored = stored
         self.roles = roles
         self.rng = rng
         self.round = 0
@@ -59,6 +61,21 @@ class Moderator:
 
     def tell(self, audience: Audience, type: str, /, **data: Any) -> None:
         self.events.append(Event(type, audience, data))
+
+    def draw_words(self, items: Sequence[T], count: int, lots: int) -> list[T]:
+        """Some of a list that may be edited. The draw is among a fixed number of `lots`, so the
+        list's length can't change later draws."""
+        ticket, drawn = self.rng.sample(range(lots), count), list[T]()
+        for lot in ticket:
+            unused = [item for item in items if item not in drawn]
+            in_lot = [item for item in items[lot::lots] if item in unused]
+            drawn.append(Random(str(ticket)).choice(in_lot or unused))
+        return drawn
+
+    def recall(self, type: str) -> dict[str, Any]:
+        """In a replay, the data of the first such event; otherwise nothing. Words that were drawn
+        from a list come from here, since the list may have changed."""
+        return next((event.data for event in self._stored if event.type == type), {})
 
     def phase(self, name: str, *, night: bool = False) -> None:
         """Begin a phase of the current round. At `night`, who acts is a secret."""
@@ -84,16 +101,17 @@ class Game(ABC, Generic[OptionsT]):
     """One game under one set of options. It holds no state: that lives in `play`."""
 
     name: ClassVar[str]
-    # Raise it when the same seed and moves would give other events: stored games then
-    # still open, but are no longer resumed or forked.
-    version: ClassVar[int] = 1
     options_model: type[OptionsT]
     # The side that `update_belief` is about, if the game has one.
     hidden_side: ClassVar[str | None] = None
 
     def __init__(self, options: OptionsT, lang: Lang) -> None:
         self.options = options
-        self.texts: Texts = load_texts(lang, *self.text_files())
+        self.texts: Texts = self.texts_in(lang)
+
+    @classmethod
+    def texts_in(cls, lang: Lang) -> Texts:
+        return load_texts(lang, DECISION_TEXTS, Path(table.__file__), *cls.text_files())
 
     @classmethod
     @abstractmethod
@@ -114,6 +132,10 @@ class Game(ABC, Generic[OptionsT]):
     @abstractmethod
     def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
         """The rule-based reasoner's answer, from the seat's view alone."""
+
+    def acts_in_secret_when_out(self) -> bool:
+        """Whether a seat that leaves the game may be asked something without the table knowing."""
+        return False
 
     def roles(self) -> list[str]:
         """Every role that has texts, whether or not this deal uses it."""

@@ -15,7 +15,7 @@ class Secrets:
     speaker: str
     role: str
     teammates: tuple[str, ...] = ()
-    saved_target: str | None = None
+    unannounced: str | None = None  # a seat whose fate in private the table hasn't been told
     word: str | None = None
     private: tuple[str, ...] = ()
     public: tuple[str, ...] = ()

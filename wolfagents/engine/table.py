@@ -1,12 +1,12 @@
 """One game in progress. The same seed and decisions always give the same events."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
 from wolfagents.engine.asks import Ask, Move, Script, seat_order
 from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import ALL, GOD, Event, Seat, View, seen_by
+from wolfagents.engine.events import ALL, GOD, Event, PastTurn, Seat, View, seen_by
 from wolfagents.engine.game import Ending, Game, Moderator
 
 
@@ -15,7 +15,14 @@ class IllegalMove(ValueError):
 
 
 class Table:
-    def __init__(self, game: Game[Any], seed: int, roles: dict[Seat, str] | None = None) -> None:
+    def __init__(
+        self,
+        game: Game[Any],
+        seed: int,
+        roles: dict[Seat, str] | None = None,
+        stored: Sequence[Event] = (),
+    ) -> None:
+        """`stored` are the events of the game that this one replays."""
         rng = Random(seed)
         dealt = game.deal(rng)  # drawn even when `roles` is given, so later draws stay the same
         self.game = game
@@ -24,7 +31,8 @@ class Table:
         self.step = 0  # how many batches have been applied
         self.ending: Ending | None = None
         self._views: dict[Seat, tuple[int, tuple[Event, ...]]] = {}  # events read, events seen
-        self._moderator = Moderator(self.roles, rng)
+        self._turns: dict[Seat, list[PastTurn]] = {seat: [] for seat in self.roles}
+        self._moderator = Moderator(self.roles, rng, stored)
         self._script = self._play()
         self.asks: list[Ask] = _in_seat_order(next(self._script))
 
@@ -41,7 +49,7 @@ class Table:
         events = self._moderator.events
         seen += seen_by(seat, events[read:])
         self._views[seat] = len(events), seen
-        return View(seat, seen)
+        return View(seat, seen, tuple(self._turns[seat]))
 
     def chance(self, seat: Seat, purpose: str) -> Random:
         """A seeded stream for one seat's turn, apart from the one that the rules draw on."""
@@ -59,12 +67,20 @@ class Table:
                 raise IllegalMove(f"{ask.seat} has no legal answer to '{ask.prompt}'")
             moves[ask.seat] = decision.move
             notes += decision.notes()
+        for ask in self.asks:
+            if not ask.forced:
+                self._remember(ask, decisions[ask.seat])
         self._moderator.events += notes
         self.step += 1
         try:
             self.asks = _in_seat_order(self._script.send(moves))
         except StopIteration:
             self.asks = []
+
+    def _remember(self, ask: Ask, decision: Decision) -> None:
+        erred = any(save.mode == "illegal" for save in decision.interventions)
+        heard = len(self.view(ask.seat).events)
+        self._turns[ask.seat].append(PastTurn(heard, ask, decision.calls(), erred))
 
     def _play(self) -> Script[None]:
         game, tell = self.game, self._moderator.tell

@@ -22,23 +22,25 @@ LANGS: tuple[Lang, ...] = get_args(Lang)
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def quote(text: str) -> str:
-    """Someone's words as one quoted line that they can't break out of."""
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], json.dumps(text, ensure_ascii=False))
+def quote(value: Any) -> str:
+    """JSON on one line, which the words in it can't break out of."""
+    line = json.dumps(value, ensure_ascii=False)
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 class Texts:
     """The texts of one language, by dotted key. A later file overrides an earlier one."""
 
-    def __init__(self, lang: Lang, stems: Iterable[Path]) -> None:
-        self.lang = lang
+    def __init__(self, lang: Lang, stems: tuple[Path, ...]) -> None:
+        self.lang, self._stems = lang, stems
         self.entries: dict[str, Any] = {}
-        for stem in stems:
+        for stem in (Path(__file__), *stems):
             with stem.with_suffix(f".{lang}.toml").open("rb") as file:
                 self.entries.update(_flatten(tomllib.load(file)))
         jinja = Environment(undefined=StrictUndefined, trim_blocks=True)
         jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
         jinja.filters.update(gist=_gist)
+        jinja.globals.clear()  # no text uses them, and each rendering would copy them
         self._template = cache(jinja.from_string)
         self._told = lru_cache(maxsize=4096)(self._tell)  # the record and each seat want the same
 
@@ -47,6 +49,10 @@ class Texts:
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries
+
+    def over(self, *stems: Path) -> "Texts":
+        """These texts on top of a layer's own, so that a game can reword any of them."""
+        return load_texts(self.lang, *stems, *self._stems)
 
     def pick(self, key: str, rng: Random, heard: str = "", /, **data: Any) -> str:
         """One of the phrasings listed under `key`; if possible, one that isn't in `heard`."""
@@ -76,15 +82,13 @@ class Texts:
         if "{" not in source:
             return source.strip()
         template: Template = self._template(source)
-        # `render` would copy the environment's globals each time, which is most of its cost.
-        context = template.new_context({"t": self, **data}, shared=True)
-        return "".join(template.root_render_func(context)).strip()
+        return template.render(t=self, **data).strip()
 
 
 @cache
 def load_texts(lang: Lang, *stems: Path) -> Texts:
     """The shared texts, then those of `<stem>.<lang>.toml` for each stem."""
-    return Texts(lang, (Path(__file__), *stems))
+    return Texts(lang, stems)
 
 
 def _percent(fraction: float) -> str:

@@ -12,3 +12,4 @@ GAMES: dict[str, type[Game[Any]]] = {
     "undercover": Undercover,
     "adventure": Adventure,
 }
+DEFAULT_GAME = "werewolf"

@@ -1,1 +1,1 @@
-"""The checks that stand between a tool call and its effect. They see one view only. Private."""
+"""Checks on one move, from one seat's view. `agent/guardrails.py` attaches them to the tools."""

@@ -4,40 +4,53 @@ import json
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
+from pydantic_core import from_json
 
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.decisions import Objection
 from wolfagents.engine.events import View
-from wolfagents_tools.base import Action, Tool
+from wolfagents_tools.base import Action, Tool, nullable
 
 ToolT = TypeVar("ToolT", bound=Tool)
 
 
+def check(view: View, ask: Ask, tool: str, arguments: str) -> tuple[Action, Move] | Objection:
+    """The call and the move that it makes, if that answers the ask."""
+    if tool not in ask.tools:
+        return Objection("illegal", "wrong_tool")  # naming it makes small models call it again
+    call = parse(ask.tools[tool], arguments)
+    if isinstance(call, Objection):
+        return call
+    move = ask.completed(Move(tool, call.move_arguments))
+    return _why_not(view, ask, move) or (call, move)
+
+
 def parse(tool: type[ToolT], arguments: str) -> ToolT | Objection:
     try:
-        return tool.model_validate_json(arguments)
-    except ValidationError as error:
-        problems = error.errors()
-    if not problems[0]["loc"]:
+        given = from_json(arguments)
+    except ValueError:
+        given = None
+    if not isinstance(given, dict):
         return Objection("illegal", "malformed")
-    listed = "; ".join(f"`{problem['loc'][0]}`: {problem['msg']}" for problem in problems[:4])
+    if given.keys() <= tool.model_fields.keys():  # or a misnamed target would become an abstention
+        given = {name: None for name, field in tool.model_fields.items() if nullable(field)} | given
+    try:
+        return tool.model_validate(given)
+    except ValidationError as error:
+        problems = error.errors()[:4]
+    listed = "; ".join(f"`{(p['loc'] or [tool.name])[0]}`: {p['msg']}" for p in problems)
     return Objection("illegal", "bad_arguments", {"problems": listed})
 
 
-def legal_move(view: View, ask: Ask, call: Action) -> Move | Objection:
-    args = call.model_dump(exclude={"reasoning", "confidence"})
-    options = [option for option in ask.options if option.tool.name == call.name]
-    # Judge the call by the option that it comes closest to, starting from the first argument.
-    option = max(options, key=lambda o: [name not in o.flaws(args) for name in args])
-    for name, legal in option.choices.items():
-        if args[name] is None and len(legal) == 1:
-            args[name] = legal[0]  # "heal" can only mean tonight's victim
+def _why_not(view: View, ask: Ask, move: Move) -> Objection | None:
+    args, option = move.args, ask.closest(move)
     if not (flaws := option.flaws(args)):
-        return Move(call.name, args)
+        return None
+    options = [each for each in ask.options if each.tool.name == move.tool]
     name = flaws[0]
     if args[name] == view.seat and view.seat not in ask.targets:
         return Objection("illegal", "yourself", {"argument": name})
-    card = view.cards.get(args[name])
+    card = view.cards.get(str(args[name]))
     if card and card.out:
         return Objection("illegal", "out_of_game", {"argument": name})
     rivals = options if name == next(iter(args)) else [option]
@@ -45,7 +58,7 @@ def legal_move(view: View, ask: Ask, call: Action) -> Move | Objection:
     data = {
         "argument": name,
         "value": _shown(args[name]),
-        "legal": ", ".join(_shown(value) for value in dict.fromkeys(values) if value != args[name]),
+        "legal": ", ".join(dict.fromkeys(_shown(value) for value in values if value != args[name])),
     }
     return Objection("illegal", "bad_choice", data)
 

@@ -8,6 +8,7 @@ from wolfagents.engine.events import View
 from wolfagents.engine.mentions import SEAT_ID, mentioned, with_seat_ids
 from wolfagents.engine.texts import Texts
 from wolfagents.engine.words import likeness, words
+from wolfagents.guardrails.objections import TEXTS
 
 LIMIT = 2000  # characters
 _COPY_LIKENESS = 0.85
@@ -43,6 +44,6 @@ def _treated_as_in_play(text: str, texts: Texts) -> list[str]:
     text = with_seat_ids(text).replace("’", "'")
     return [
         seat
-        for pattern in texts.entries["patterns.in_play"]
+        for pattern in texts.over(TEXTS).entries["patterns.in_play"]
         for seat in re.findall(pattern.replace("SEAT", f"({SEAT_ID})"), text, re.IGNORECASE)
     ]

@@ -1,1 +1,1 @@
-"""Sets a game up, plays it and records it. Private."""
+"""Sets a game up, plays it and records it."""

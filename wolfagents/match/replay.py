@@ -1,19 +1,19 @@
 """Seed + stored decisions: the one mechanism behind resume and fork."""
 
-import json
+import re
 from collections import defaultdict
 from typing import Any
 
-from wolfagents.engine.decisions import Decision, Objection
-from wolfagents.engine.events import Event, Seat
-from wolfagents.engine.table import IllegalMove, Table
+from wolfagents.engine import Decision, Event, Seat, Table
+from wolfagents.engine.decisions import Objection
+from wolfagents.engine.table import IllegalMove
 from wolfagents.errors import ConfigError, RecordError
-from wolfagents.match.seating import layered, new_id, with_model
-from wolfagents.players import prompt
-from wolfagents.players.human import typed_move
-from wolfagents.settings import Route
-from wolfagents.store.record import Store
-from wolfagents.store.rows import DecisionRow, GameRow
+from wolfagents.match.seating import new_id, with_model
+from wolfagents.players.human import refusal, typed_move
+from wolfagents.settings import Route, resolve_route
+from wolfagents.store import DecisionRow, GameRow, Store
+
+_IDENTIFIER = re.compile(r"P\d+|[a-z_]+")  # a seat, a role, a cause
 
 
 def restore(
@@ -25,9 +25,8 @@ def restore(
     changed = RecordError(
         f"Game {game.id} was played under other rules, so it can be shown but not played on."
     )
-    if rules.version != game.setup.rules_version:
-        raise changed
-    table = Table(rules, game.setup.seed)
+    stored = [row.event for row in store.events(game.id)]
+    table = Table(rules, game.setup.seed, stored=stored)
     batches: defaultdict[int, dict[Seat, Decision]] = defaultdict(dict)
     for row in store.decisions(game.id):
         batches[row.step][row.decision.seat] = row.decision
@@ -38,8 +37,7 @@ def restore(
         except IllegalMove:
             raise changed from None
         steps += [table.step] * (len(table.events) - len(steps))
-    stored = (row.event for row in store.events(game.id))
-    if any(_facts(a) != _facts(b) for a, b in zip(table.events, stored, strict=False)):
+    if not all(map(_same_facts, table.events, stored)):
         raise changed
     return table, batches[table.step], steps
 
@@ -71,16 +69,33 @@ def fork(
     if move:
         edited = typed_move(table.view(seat), ask, *move)
         if isinstance(edited, Objection):
-            raise ConfigError(prompt.reason(table.game.texts, edited))
+            raise ConfigError(refusal(table.game.texts, edited))
         kept.append(DecisionRow(step, Decision(seat, edited, "edited")))
-    setup = with_model(game.setup, layered(game.setup.config), game.setup.people)
+    setup = with_model(game.setup, resolve_route(game.setup.config), game.setup.people)
     if route:
         setup = with_model(setup, route, list(setup.seats) if everyone else [seat])
     fork_id = new_id()
-    store.add_game(fork_id, setup, fork=(game.id, step, seat))
-    store.add_decisions(fork_id, kept)
+    events = [row for row in store.events(game.id) if row.step <= step]
+    with store.transaction():
+        store.add_game(fork_id, setup, fork=(game.id, step, seat))
+        store.add_decisions(fork_id, kept)
+        store.add_events(fork_id, events)
+        store.update_game(fork_id, rounds=table.round)
     return fork_id
 
 
-def _facts(event: Event) -> str:
-    return json.dumps([event.type, event.audience, event.data], sort_keys=True)
+def _same_facts(replayed: Event, stored: Event) -> bool:
+    same_kind = (replayed.type, replayed.audience) == (stored.type, stored.audience)
+    shared = replayed.data.keys() & stored.data.keys()  # a later release may add a field
+    return same_kind and all(_agree(replayed.data[key], stored.data[key]) for key in shared)
+
+
+def _agree(one: Any, other: Any) -> bool:
+    """On who, what and whom. Any other text is wording, which may have changed."""
+    if isinstance(one, dict) and isinstance(other, dict):
+        return one.keys() == other.keys() and all(_agree(one[key], other[key]) for key in one)
+    if isinstance(one, list | tuple) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_agree, one, other))
+    if isinstance(one, str) and isinstance(other, str):
+        return one == other or not (_IDENTIFIER.fullmatch(one) and _IDENTIFIER.fullmatch(other))
+    return bool(one == other)

@@ -1,21 +1,21 @@
-"""Plays a stored game from wherever it stands: ask, store, apply, publish."""
+"""Plays a stored game from wherever it stands: ask, validate, store, apply, publish."""
 
 import asyncio
+import json
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
-from wolfagents.engine.asks import Ask
-from wolfagents.engine.decisions import Decision, Intervention
-from wolfagents.engine.events import Event, Seat
+from wolfagents.engine import Ask, Decision, Event, Intervention, Seat
+from wolfagents.engine.decisions import Objection
 from wolfagents.errors import EndpointError, WolfagentsError
-from wolfagents.match import night_clock
+from wolfagents.guardrails import legality
+from wolfagents.match import padding
 from wolfagents.match.lineup import lineup
 from wolfagents.match.replay import restore
-from wolfagents.models.pool import Pool
-from wolfagents.store.record import Store
-from wolfagents.store.rows import DecisionRow, EventRow, Summary
-from wolfagents.telemetry.game_trace import GameTrace, span_id
-from wolfagents.telemetry.spans import Spans, our_attributes
+from wolfagents.models import GameModels, Servers
+from wolfagents.store import DecisionRow, EventRow, Store, Summary
+from wolfagents.telemetry import GameTrace, MoveSpans, our_attributes
 
 OnEvent = Callable[[EventRow], None]
 Pace = Callable[[list[Event]], Awaitable[None]]
@@ -23,18 +23,19 @@ Pace = Callable[[list[Event]], Awaitable[None]]
 
 class Match:
     def __init__(
-        self, store: Store, game_id: str, pool: Pool, *, waits_out_outages: bool = False
+        self, store: Store, game_id: str, servers: Servers, *, ranked: bool = False
     ) -> None:
-        """With `waits_out_outages`, a turn that a server failed is put again."""
+        """In a `ranked` game, a turn that a server failed is put again before it falls back."""
         self._store, self._row = store, store.game(game_id)
         self.id, self.setup = self._row.id, self._row.setup
         self._trace = GameTrace(store, self.id)
-        self.spans = Spans(self._trace.tracer)
+        self._spans = MoveSpans(self._trace.tracer)
         self.game = self.setup.config.rules()
-        self.players = lineup(self.setup, self.game, self.spans, pool, waits_out_outages)
+        models = GameModels(self.setup.config, servers, self._trace.tracer)
+        self.players = lineup(self.setup, self.game, models, self._spans, ranked)
         people, unit = len(self.setup.people), self.setup.config.night_seconds
-        usual = night_clock.WITH_FRIENDS if people > 1 else night_clock.ALONE
-        self.night = night_clock.NightClock(0 if not people else usual if unit is None else unit)
+        usual = padding.WITH_FRIENDS if people > 1 else padding.ALONE
+        self._padding = padding.Padding(0 if not people else usual if unit is None else unit)
 
     async def run(self, on_event: OnEvent | None = None, pace: Pace | None = None) -> Summary:
         """Play to the end. `on_event` gets every event from the first, once it is stored.
@@ -57,19 +58,20 @@ class Match:
     async def _traced(
         self, answers: dict[Seat, Decision], steps: list[int], pace: Pace | None
     ) -> None:
-        self._store.update_game(self.id, error=None)
+        self._store.update_game(self.id, error=None, failed_server=None)
         with self._trace.game(self._row) as span:
             try:
                 await self._play(answers, steps, pace)
             except WolfagentsError as error:
                 self._store.update_game(self.id, error=str(error))
                 if isinstance(error, EndpointError):
+                    self._store.update_game(self.id, failed_server=error.base_url)
                     error.game_id = self.id
                 raise
             finally:
-                self.spans.release({}, self.game.texts("prompt.accepted"))
+                self._spans.release({}, self.game.texts("accepted"))
             assert self._table.ending
-            span.set_attribute("wolfagents.winner", self._table.ending.winner)
+            span.set(our_attributes(winner=self._table.ending.winner))
         # Last, so that a reader who sees a winner has every span.
         self._store.update_game(self.id, winner=self._table.ending.winner)
 
@@ -81,7 +83,7 @@ class Match:
             (e for e in reversed(table.events[: self._published]) if e.type == "phase"), None
         )
         if self._phase and self._phase.data["night"]:
-            self.night.dusk()
+            self._padding.begin("night")
         news = await self._publish(steps)
         while table.asks:
             if pace:
@@ -91,66 +93,92 @@ class Match:
             )
             answers, news = {}, table.events[self._published :]
             results = {e.data["answers"]: texts.event(e) for e in news if "answers" in e.data}
-            self.spans.release(results, texts("prompt.accepted"))
+            self._spans.release(results, texts("accepted"))
             await self._publish([table.step] * len(news))
 
     async def _collect(self, asks: list[Ask]) -> dict[Seat, Decision]:
         """Put simultaneous asks concurrently. Each decision is stored as soon as it is made."""
         assert self._phase, "a game must begin a phase before its first ask"
         agents_only = not any(ask.seat in self.setup.people and not ask.forced for ask in asks)
+        if any(ask.public for ask in asks) and self._padding.stretch != "night":
+            await self._padding.end()
         try:
-            with self._trace.phase(self._phase), self.night.batch(agents_only):
+            with self._trace.phase(self._phase), self._padding.batch(agents_only):
                 async with asyncio.TaskGroup() as group:
                     turns = {ask.seat: group.create_task(self._turn(ask)) for ask in asks}
-        except* WolfagentsError as stopped:
-            raise stopped.exceptions[0] from None
+        except ExceptionGroup as stopped:
+            raise stopped.exceptions[0] from stopped.exceptions[0].__cause__
         return {seat: turn.result() for seat, turn in turns.items()}
 
     async def _turn(self, ask: Ask) -> Decision:
+        """The one path of every move, whoever makes it."""
         table, seat = self._table, ask.seat
         attributes = {
             "gen_ai.operation.name": "invoke_agent",
             "gen_ai.agent.name": seat,
-            "gen_ai.conversation.id": self.id,
             **our_attributes(seat=seat, role=table.roles[seat], step=table.step, ask=ask.prompt),
             **our_attributes(tools=list(ask.tools), public=ask.public),
         }
-        chance = partial(table.chance, seat)
-        with self._trace.span(f"invoke_agent {seat}", attributes) as span:
+        chance, clock = partial(table.chance, seat), asyncio.get_running_loop().time
+        with self._trace.tracer.span(f"invoke_agent {seat}", attributes) as span:
+            began = clock()
             if ask.forced:
                 decision = Decision(seat, ask.random_move(chance("forced")), "forced")
-                self.spans.accept_move(seat, decision.move, "forced")
             else:
                 decision = await self.players[seat].decide(table.view(seat), ask, chance)
-            decision.span_id = span_id(span)
-            span.set_attributes(
-                our_attributes(source=decision.source, confidence=decision.confidence)
-            )
+            decision = self._validated(ask, replace(decision, seat=seat, span_id=span.id))
+            self._spans.made(decision)
+            span.set(our_attributes(source=decision.source, confidence=decision.confidence))
+            speech = ask.options[0].tool.public and self.game.hidden_side is not None
+            await self._padding.after_turn(clock() - began, decision.model_calls, speech=speech)
         with self._store.transaction():
             self._trace.save()
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
+    def _validated(self, ask: Ask, decision: Decision) -> Decision:
+        """An illegal move in the record would make the game impossible to resume."""
+        move = decision.move
+        arguments = json.dumps({**move.args, "confidence": 1}, default=repr)
+        checked = legality.check(self._table.view(ask.seat), ask, move.tool, arguments)
+        if not isinstance(checked, Objection):
+            return decision if ask.allows(move) else replace(decision, move=checked[1])
+        refused = Intervention("illegal", checked.cause, "fallback", ask.seat, draft=arguments)
+        self._spans.withdraw(ask.seat)
+        return replace(
+            decision,
+            move=ask.fallback(self._table.chance(ask.seat, "fallback")),
+            source="fallback",
+            confidence=None,
+            interventions=[*decision.interventions, refused],
+        )
+
     async def _publish(self, steps: list[int]) -> list[Event]:
-        """Store the new events and then show them, a phase at a time."""
-        news = self._table.events[self._published :]
+        """Store the new events and then show them, with the pauses that people need."""
+        news, pad = self._table.events[self._published :], self._padding
         rows: list[EventRow] = []
         for event, step in zip(news, steps, strict=True):
-            if event.type in ("phase", "game_ended"):
+            turning = event.type in ("phase", "game_ended")
+            if turning or (event.public and pad.stretch == "after a death"):
                 self._flush(rows)
-                await self.night.dawn()
+                await pad.end()
+            if turning:
                 self._trace.end_phase()
             if event.type == "phase":
                 self._phase = event
                 self._store.update_game(self.id, rounds=event.data["round"])
                 if event.data["night"]:
-                    self.night.dusk()
+                    pad.begin("night")
             elif event.type == "intervention" and event.data["seat"] is None and self._phase:
                 with self._trace.phase(self._phase):
-                    self.spans.intervention(Intervention(**event.data))
-            rows.append(
-                EventRow(self._published + len(rows), step, event, self.game.texts.event(event))
-            )
+                    self._spans.intervention(Intervention(**event.data))
+            elif event.public and event.data.get("out") and self.game.acts_in_secret_when_out():
+                pad.begin("after a death")
+            text = self.game.texts.event(event)
+            rows.append(EventRow(self._published + len(rows), step, event, text))
+        if any(row.event.public for row in rows):
+            self._flush(rows)
+        await pad.wake({ask.seat for ask in self._table.asks} & set(self.setup.people))
         self._flush(rows)
         return news
 

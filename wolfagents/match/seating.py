@@ -1,19 +1,23 @@
 """From settings to a stored game: the deal, and who sits where."""
 
 import secrets
-from collections.abc import Iterable
 from random import Random
 
 from wolfagents.engine.events import HOST, Seat
 from wolfagents.errors import ConfigError
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.models.pool import api_key
-from wolfagents.models.providers import has_own_home, split_model
-from wolfagents.settings import MAX_SEED, Config, Route
-from wolfagents.store.record import Store
-from wolfagents.store.rows import GameRow, SeatSetup, Setup
-
-_DEFAULT = Route(model="offline", max_tokens=4096)
+from wolfagents.settings import (
+    CUSTOM,
+    MAX_SEED,
+    Config,
+    Route,
+    check_routes,
+    destination,
+    judge_route,
+    moved,
+    pinned,
+    resolve_route,
+)
+from wolfagents.store import GameRow, Legend, SeatSetup, Setup, Store
 
 
 def create(store: Store, config: Config, game_id: str | None = None) -> str:
@@ -43,80 +47,87 @@ def set_up(config: Config) -> Setup:
             role=role,
             route=None
             if seat in people
-            else layered(config, config.roles.get(role), config.seats.get(seat)),
+            else resolve_route(config, config.roles.get(role), config.seats.get(seat)),
         )
         for seat, role in roles.items()
     }
     game = game.with_offline(_offline_roles(seats))
     settled = {"seed": seed, "board": None, "options": game.options.model_dump(mode="json")}
-    setup = Setup(config=config.model_copy(update=settled), rules_version=game.version, seats=seats)
-    check_models(setup)
-    return setup
-
-
-def layered(*routes: Route | None) -> Route:
-    """Each route over those before it."""
-    merged = _DEFAULT.model_dump()
-    for route in filter(None, routes):
-        given = {
-            name: value
-            for name in Route.model_fields
-            if (value := getattr(route, name)) is not None
-        }
-        if route.model and has_own_home(route.model):
-            merged["base_url"] = None
-        if route.model and route.model != merged["model"]:
-            merged["extra_body"] = None  # they were another model's parameters
-        merged |= given
-    return Route(**merged)
-
-
-def check_models(setup: Setup) -> None:
-    """Refuse an unknown model or a missing key before the game begins."""
-    config = setup.config
-    routes = [plan.route for plan in setup.seats.values() if plan.route]
-    routes += [layered(config, config.judge)] if config.judge else []
-    check_routes(routes)
-    config.rules().with_offline(_offline_roles(setup.seats))
-
-
-def check_routes(routes: Iterable[Route]) -> None:
-    for provider in {split_model(str(route.model), route.base_url)[0] for route in routes}:
-        if provider not in BUILT_IN:
-            api_key(provider)
+    config, legend = config.model_copy(update=settled), Legend.of(game, set(roles.values()))
+    return _checked(Setup(config=config, seats=seats, judge=judge_route(config), legend=legend))
 
 
 def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:
     """The setup with another model in these seats."""
-    plans = {
-        seat: SeatSetup(role=plan.role, route=layered(plan.route, route)) if seat in seats else plan
-        for seat, plan in setup.seats.items()
+    changed = {
+        seat: SeatSetup(role=held.role, route=resolve_route(setup.config, held.route, route))
+        for seat, held in setup.seats.items()
+        if seat in seats
     }
-    changed = setup.model_copy(update={"seats": plans})
-    check_models(changed)
-    return changed
+    return _checked(setup.model_copy(update={"seats": setup.seats | changed}))
 
 
 def reseat(
     store: Store, game: GameRow, model: str | None, base_url: str | None, timeout: float | None
 ) -> None:
-    """Change how a stopped game goes on. A URL alone moves the seats that had one."""
+    """Change how a stopped game goes on. A URL replaces one server, for all who were on it."""
     if not (model or base_url or timeout):
         return
     given = Config.load(model=model or "offline", base_url=base_url, timeout=timeout)
-    routes = {seat: plan.route for seat, plan in game.setup.seats.items() if plan.route}
-    seats = [seat for seat, route in routes.items() if model or route.base_url]
-    if base_url and not seats:
-        raise ConfigError("No seat of this game has a base URL; add --model NAME.")
-    setup = with_model(game.setup, Route(model=model, base_url=given.base_url), seats)
-    if timeout:
-        setup.config = setup.config.model_copy(update={"timeout": timeout})
+    setup, url, key = game.setup, given.base_url, None
+    old = url and _server_to_move(game, needed=not model)
+    if model and url:  # another model on another server, which has no claim to the old one's key
+        default = setup.config.provider(CUSTOM).api_key_env
+        same = [route.api_key_env for route in setup.routes if route.base_url == url]
+        taken = setup.judge and setup.judge.base_url != old and setup.judge.api_key_env == default
+        key = (same[0] if same else None if taken else default) or ""
+
+    def changed(route: Route) -> Route:
+        moves = {"base_url": url} | ({} if key is None else {"api_key_env": key})
+        changes = moves if old and route.base_url == old else {}
+        return route.model_copy(update=changes | ({"timeout": timeout} if timeout else {}))
+
+    config = moved(setup.config, old, url, providers=not model) if old and url else setup.config
+    seats = {
+        seat: SeatSetup(role=held.role, route=held.route and changed(held.route))
+        for seat, held in setup.seats.items()
+    }
+    judge = setup.judge and changed(setup.judge)
+    setup = setup.model_copy(update={"config": config, "seats": seats, "judge": judge})
+    route = Route(model=given.model, base_url=url, api_key_env=key)
+    agents = [seat for seat in seats if model and seat not in setup.people]
     with store.playing(game.id):
-        store.update_game(game.id, setup=setup.model_dump_json())
+        store.update_game(game.id, setup=with_model(setup, route, agents).model_dump_json())
+
+
+def _server_to_move(game: GameRow, *, needed: bool) -> str | None:
+    """The one that stopped the game, or the only one that the user has named."""
+    config = game.setup.config
+    named = {route.base_url for route in game.setup.routes} | {
+        p.base_url for p in config.providers.values()
+    }
+    used = {destination(config, route).base_url for route in game.setup.routes} & named
+    if game.failed_server in used or len(used) == 1:
+        return used.pop() if len(used) == 1 else game.failed_server
+    if needed and not used:
+        raise ConfigError("No seat of this game has a base URL; add --model NAME.")
+    if needed and config.base_url not in used:
+        raise ConfigError(
+            f"--base-url could replace {' or '.join(sorted(used))}. Resume without it first: "
+            "then it replaces the one that fails."
+        )
+    return config.base_url
+
+
+def _checked(setup: Setup) -> Setup:
+    """Refuse an unknown model or a missing key before the game begins."""
+    check_routes(setup.config, setup.routes)
+    setup.config.rules().with_offline(_offline_roles(setup.seats))
+    return setup.model_copy(update={"config": pinned(setup.config, setup.routes)})
 
 
 def _offline_roles(seats: dict[Seat, SeatSetup]) -> set[str]:
-    return {plan.role for plan in seats.values() if plan.route and plan.route.model == "offline"}
+    return {held.role for held in seats.values() if held.route and held.route.model == "offline"}
 
 
 def _seat_people(wishes: list[str], roles: dict[Seat, str], rng: Random) -> list[Seat]:

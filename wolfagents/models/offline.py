@@ -1,30 +1,42 @@
 """The two built-in models. Neither is an LLM: they read the seat's typed view, not the prompt."""
 
-from wolfagents.engine.game import Plan
-from wolfagents.models.backend import Backend, Json, Reply, Situation, tool_calls
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from agents import ModelResponse
+
+from wolfagents.engine import Ask, Decision, Game, Plan, View
+from wolfagents.models.base import Request, WholeReplyModel, call_item, reply_of
+from wolfagents.models.context import current
+
+TEXTS = Path(__file__).with_name("texts")
+Policy = Callable[[Game[Any], View, Ask, Random], Plan]
 
 
-class Offline(Backend):
-    """A rule-based reasoner. Each game supplies its policy."""
-
-    async def send(self, request: Json, situation: Situation) -> Reply:
-        plan = self.plan(situation)
-        notes = {"reasoning": plan.reasoning, "confidence": round(plan.confidence, 2)}
-        calls = [("update_belief", {"suspicion": plan.beliefs})] if plan.beliefs else []
-        return Reply.of(tool_calls([*calls, (plan.move.tool, notes | plan.move.args)]))
-
-    def plan(self, situation: Situation) -> Plan:
-        return situation.game.offline(situation.view, situation.ask, situation.rng)
+def _by_the_games_reasoner(game: Game[Any], view: View, ask: Ask, rng: Random) -> Plan:
+    return game.offline(view, ask, rng)
 
 
-class RandomPlayer(Offline):
-    """Picks uniformly among the legal moves: the baseline that any model should beat."""
-
-    def plan(self, situation: Situation) -> Plan:
-        texts, ask = situation.game.texts, situation.ask
-        move = ask.random_move(situation.rng)
-        move.args.update(dict.fromkeys(ask.tools[move.tool].words, texts("random.speech")))
-        return Plan(move, texts("random.reasoning"), 0.5)
+def _at_random(game: Game[Any], view: View, ask: Ask, rng: Random) -> Plan:
+    """Uniformly among the legal moves: the baseline that any model should beat."""
+    texts, move = game.texts.over(TEXTS), ask.random_move(rng)
+    move.args.update(dict.fromkeys(ask.tools[move.tool].words, texts("random.speech")))
+    return Plan(move, texts("random.reasoning"), 0.5)
 
 
-BUILT_IN: dict[str, type[Offline]] = {"offline": Offline, "random": RandomPlayer}
+POLICIES: dict[str, Policy] = {"offline": _by_the_games_reasoner, "random": _at_random}
+
+
+@dataclass
+class OfflineModel(WholeReplyModel):
+    policy: Policy
+
+    async def respond(self, request: Request) -> ModelResponse:
+        turn = current()
+        plan = self.policy(turn.game, turn.view, turn.ask, turn.rng)
+        notes = plan.reasoning, round(plan.confidence, 2), plan.beliefs
+        calls = Decision(turn.view.seat, plan.move, "model", *notes).calls()
+        return reply_of(*(call_item(call.tool, call.args) for call in calls))

@@ -1,1 +1,7 @@
-"""Who sits in a seat: an agent or a person. Both get a view and an ask. Private."""
+"""Who can sit in a seat. Each gets a view and an ask, and the match checks what it returns."""
+
+from wolfagents.players.forms import Choice, Field, form
+from wolfagents.players.human import SPEECH_LIMIT, HumanPlayer, Pending
+from wolfagents.players.player import Chance, Player
+
+__all__ = ["SPEECH_LIMIT", "Chance", "Choice", "Field", "HumanPlayer", "Pending", "Player", "form"]

@@ -12,23 +12,26 @@ from typing import Any
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.decisions import Decision, Intervention, Objection
 from wolfagents.engine.events import View
-from wolfagents.engine.game import Game
-from wolfagents.guardrails import legality
-from wolfagents.players import prompt
+from wolfagents.engine.texts import Texts
+from wolfagents.guardrails import legality, objections
+from wolfagents.players.forms import TEXTS
 from wolfagents.players.player import Chance
-from wolfagents.telemetry.spans import Spans
 
 SPEECH_LIMIT = 1000  # characters
 
 
 def typed_move(view: View, ask: Ask, tool: str, args: dict[str, Any]) -> Move | Objection:
     """A move that a person made. It must be legal, but they may say what they like."""
-    if tool not in ask.tools:
-        return Objection("illegal", "wrong_tool")
     if any(isinstance(value, str) and len(value) > SPEECH_LIMIT for value in args.values()):
         return Objection("illegal", "too_long", {"limit": SPEECH_LIMIT})
-    call = legality.parse(ask.tools[tool], json.dumps({**args, "reasoning": "", "confidence": 1}))
-    return call if isinstance(call, Objection) else legality.legal_move(view, ask, call)
+    checked = legality.check(
+        view, ask, tool, json.dumps({**args, "reasoning": "", "confidence": 1})
+    )
+    return checked if isinstance(checked, Objection) else checked[1]
+
+
+def refusal(texts: Texts, objection: Objection) -> str:
+    return objections.reason(texts.over(objections.TEXTS, TEXTS), objection)
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,9 @@ class Pending:
 class HumanPlayer:
     """`pending` may be read, and `submit` called, from any thread."""
 
-    def __init__(self, game: Game[Any], spans: Spans, timeout: float) -> None:
-        self.game = game
+    def __init__(self, texts: Texts, timeout: float) -> None:
+        self.texts, self._timeout = texts, timeout
         self.pending: Pending | None = None
-        self._spans, self._timeout = spans, timeout
 
     async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
         self.pending = pending = Pending(view, ask, time.time() + self._timeout)
@@ -63,14 +65,11 @@ class HumanPlayer:
         if move is None and not pending.answer.cancelled():
             move = pending.answer.result()  # one that arrived just as the time ran out
         if move:
-            decision = Decision(view.seat, move, "human")
-        else:
-            missed = Intervention("timeout", "no_answer", "fallback", view.seat)
-            self._spans.intervention(missed)
-            move = ask.fallback(chance("fallback"))
-            decision = Decision(view.seat, move, "fallback", interventions=[missed])
-        self._spans.accept_move(view.seat, move, decision.source)
-        return decision
+            return Decision(view.seat, move, "human")
+        missed = Intervention("timeout", "no_answer", "fallback", view.seat)
+        return Decision(
+            view.seat, ask.fallback(chance("fallback")), "fallback", interventions=[missed]
+        )
 
     def submit(self, token: str, tool: str, args: dict[str, Any]) -> str | None:
         """Make a move. Returns why it was refused, if it was."""
@@ -82,8 +81,8 @@ class HumanPlayer:
             with suppress(InvalidStateError):  # a double click
                 pending.answer.set_result(verdict)
                 return None
-        refusal = verdict if isinstance(verdict, Objection) else Objection("illegal", "stale")
-        return prompt.reason(self.game.texts, refusal)
+        stale = Objection("illegal", "stale")
+        return refusal(self.texts, verdict if isinstance(verdict, Objection) else stale)
 
     async def _wait(self, pending: Pending) -> Move | None:
         """Until someone calls `submit`. A terminal overrides this to do the asking itself."""

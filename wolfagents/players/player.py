@@ -13,5 +13,5 @@ Chance = Callable[[str], Random]  # this turn's seeded stream for a purpose, suc
 
 class Player(Protocol):
     async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
-        """Always a legal move, unless `EndpointError` stops the game."""
+        """A move that isn't legal is replaced by a fallback. An error stops the game."""
         ...

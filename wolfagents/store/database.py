@@ -7,6 +7,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from wolfagents.errors import RecordError
+from wolfagents.store.format_2 import setup_in_format_2
 
 # A released migration is never edited: a change of format is a new file.
 MIGRATIONS = sorted((files(__package__) / "migrations").iterdir(), key=lambda file: file.name)
@@ -45,8 +46,10 @@ def _migrate(db: sqlite3.Connection, path: Path) -> None:
         raise RecordError(
             f"{path} has format {found}, from a newer wolfagents. Upgrade to read it."
         )
+    db.execute("PRAGMA auto_vacuum = INCREMENTAL")  # so that deleting a game gives its space back
     db.execute("PRAGMA journal_mode = WAL")
+    db.create_function("setup_in_format_2", 1, setup_in_format_2)
     for number, file in enumerate(MIGRATIONS[found:], start=found + 1):
         db.executescript(
-            f"BEGIN; {file.read_text('utf-8')}; PRAGMA user_version = {number}; COMMIT"
+            f"BEGIN; {file.read_text('utf-8')}\n; PRAGMA user_version = {number}; COMMIT"
         )

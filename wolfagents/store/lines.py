@@ -1,11 +1,11 @@
 """The record as JSON Lines: what `--json` prints, and the export."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from wolfagents.engine.events import Event
+from wolfagents.engine.texts import quote
 from wolfagents.errors import RecordError
 from wolfagents.store.record import DECISION, Store
 from wolfagents.store.rows import GameRow, Summary
@@ -30,7 +30,7 @@ def exportable(store: Store, game_id: str) -> GameRow:
 
 
 def export_text(store: Store, game_id: str) -> str:
-    return "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in _export(store, game_id))
+    return "".join(quote(line) + "\n" for line in _export(store, game_id))
 
 
 def _export(store: Store, game_id: str) -> Iterator[dict[str, Any]]:

@@ -27,6 +27,10 @@ DECISION = TypeAdapter(Decision)
 _SPAN_COLUMNS = "id, game_id, parent_id, name, start_ns, end_ns, error, attributes, revision"
 
 
+class InUse(RecordError):
+    """Another process is playing the game or tournament."""
+
+
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or home()
@@ -41,8 +45,19 @@ class Store:
             self._db.close()
 
     def query(self, sql: str, *values: Any) -> list[sqlite3.Row]:
-        with self._mutex:
-            return self._db.execute(sql, values).fetchall()
+        try:
+            with self._mutex:
+                return self._db.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            raise _unreadable(error) from None
+
+    def script(self, sql: str) -> None:
+        """For upkeep, outside any transaction."""
+        try:
+            with self._mutex:
+                self._db.executescript(sql)
+        except sqlite3.DatabaseError as error:
+            raise _unreadable(error) from None
 
     def write(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
         """Run a statement for each row, as one transaction."""
@@ -60,7 +75,7 @@ class Store:
                     with self._db:
                         self._db.execute("BEGIN IMMEDIATE")
                         yield
-        except sqlite3.OperationalError as error:
+        except sqlite3.DatabaseError as error:
             raise RecordError(f"Can't write to the record in {self.folder} ({error}).") from None
 
     # Games
@@ -111,11 +126,14 @@ class Store:
     @contextmanager
     def playing(self, game_id: str, patience: float = 1) -> Iterator[None]:
         """Be the only one to play a game. The system frees the lock if the process is killed."""
-        lock = FileLock(self._lock_path(game_id), timeout=patience, thread_local=False)
         try:
+            lock = FileLock(self._lock_path(game_id), timeout=patience, thread_local=False)
             lock.acquire()
         except Timeout:
-            raise RecordError(f"Game {game_id} is being played. Stop it there first.") from None
+            raise InUse(f"{game_id} is being played. Stop it there first.") from None
+        except OSError as error:
+            folder = self._lock_path(game_id).parent
+            raise RecordError(f"Can't write to {folder}: {error.strerror}.") from None
         try:
             yield
         finally:
@@ -128,11 +146,11 @@ class Store:
         try:
             with self.playing(game.id, patience=0):
                 return "stopped"
-        except RecordError:
+        except InUse:
             return "running"
 
     def forget_lock(self, game_id: str) -> None:
-        """For a finished game only, which nobody will play again."""
+        """For a finished or deleted game only, which nobody will play again."""
         with suppress(OSError):
             self._lock_path(game_id).unlink()
 
@@ -166,10 +184,7 @@ class Store:
 
     def decisions(self, game_id: str, first_step: int = 0) -> list[DecisionRow]:
         sql = "SELECT * FROM decisions WHERE game_id = ? AND step >= ? ORDER BY 2, length(seat), 3"
-        return [
-            DecisionRow(row["step"], DECISION.validate_json(row["decision"]))
-            for row in self.query(sql, game_id, first_step)
-        ]
+        return [_decision(row) for row in self.query(sql, game_id, first_step)]
 
     def put_spans(self, spans: Iterable[SpanRow]) -> None:
         sql = "INSERT OR REPLACE INTO spans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
@@ -186,16 +201,37 @@ class Store:
         return next(map(_span, self.query("SELECT * FROM spans WHERE id = ?", span_id)), None)
 
 
+def _unreadable(error: Exception) -> RecordError:
+    said = "invalid data" if isinstance(error, ValueError) else error
+    return RecordError(f"Can't read the record ({said}). If it is damaged, move it aside.")
+
+
+@contextmanager
+def _decoding() -> Iterator[None]:
+    """SQLite doesn't notice damage within a value."""
+    try:
+        yield
+    except (ValueError, TypeError, zlib.error) as error:
+        raise _unreadable(error) from None
+
+
+@_decoding()
+def _decision(row: sqlite3.Row) -> DecisionRow:
+    return DecisionRow(row["step"], DECISION.validate_json(row["decision"]))
+
+
 def _dump(value: Any) -> str:
     return to_json(value).decode()
 
 
+@_decoding()
 def _game(row: sqlite3.Row) -> GameRow:
     columns: dict[str, Any] = dict(row) | {"setup": Setup.model_validate_json(row["setup"])}
     del columns["number"]
     return GameRow(**columns)
 
 
+@_decoding()
 def _event(row: sqlite3.Row) -> EventRow:
     audience = json.loads(row["audience"])
     event = Event(row["type"], ALL if audience == ALL else tuple(audience), json.loads(row["data"]))
@@ -210,6 +246,7 @@ def _span_values(span: SpanRow) -> tuple[Any, ...]:
     return *head, span.error, _dump(light), content
 
 
+@_decoding()
 def _span(row: sqlite3.Row) -> SpanRow:
     columns = dict(row)
     content = columns.pop("content", None)

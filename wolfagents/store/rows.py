@@ -7,7 +7,8 @@ from pydantic import BaseModel
 
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import Event, Seat
-from wolfagents.settings import Config, Route
+from wolfagents.settings import Config, Route, resolve_route
+from wolfagents.store.legend import Legend
 
 
 class SeatSetup(BaseModel):
@@ -19,8 +20,13 @@ class Setup(BaseModel):
     """All that is needed to play a game again. `config` has its seed and every option set."""
 
     config: Config
-    rules_version: int
     seats: dict[Seat, SeatSetup]
+    judge: Route | None = None
+    legend: Legend = Legend()
+
+    @property
+    def routes(self) -> list[Route]:
+        return [route for route in (*(s.route for s in self.seats.values()), self.judge) if route]
 
     @property
     def seed(self) -> int:
@@ -29,11 +35,11 @@ class Setup(BaseModel):
 
     @property
     def people(self) -> list[Seat]:
-        return [seat for seat, plan in self.seats.items() if plan.route is None]
+        return [seat for seat, held in self.seats.items() if held.route is None]
 
     @property
     def models(self) -> list[str]:
-        return sorted({str(plan.route.model) for plan in self.seats.values() if plan.route})
+        return sorted({str(held.route.model) for held in self.seats.values() if held.route})
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,11 +55,21 @@ class GameRow:
     parent_id: str | None
     fork_step: int | None
     fork_seat: Seat | None
+    failed_server: str | None  # the base URL that last stopped it
 
     @property
     def secret(self) -> bool:
         """People are still playing, so nothing but their own views may be shown."""
         return self.winner is None and bool(self.setup.people)
+
+    @property
+    def models(self) -> list[str]:
+        """While it is secret, all that were named: a missing one would tell a person's role."""
+        config = self.setup.config
+        if not self.secret:
+            return self.setup.models
+        routes = [None, *config.roles.values(), *config.seats.values()]
+        return sorted({str(resolve_route(config, route).model) for route in routes})
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,1 +1,16 @@
-"""OpenTelemetry: one trace a game, kept in the record and exported on request."""
+"""One trace a game. The record always gets it; OpenTelemetry's variables govern the export."""
+
+from wolfagents.telemetry.export import flush_exports
+from wolfagents.telemetry.game_trace import GameTrace
+from wolfagents.telemetry.moves import MoveSpans, ToolSpan
+from wolfagents.telemetry.spans import Span, Tracer, our_attributes
+
+__all__ = [
+    "GameTrace",
+    "MoveSpans",
+    "Span",
+    "ToolSpan",
+    "Tracer",
+    "flush_exports",
+    "our_attributes",
+]

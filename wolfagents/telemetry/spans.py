@@ -1,62 +1,90 @@
-"""The spans inside a turn: tool calls and guardrail interventions."""
+"""A span is a row of the record, and an OpenTelemetry span too if anything is exported."""
 
-import json
+import secrets
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
 from typing import Any
 
-from opentelemetry.trace import Span, StatusCode, Tracer
+from opentelemetry import trace
+from opentelemetry.trace import SpanKind
 
-from wolfagents.engine.asks import Move
-from wolfagents.engine.decisions import Intervention, Source
-from wolfagents.engine.events import Seat
+from wolfagents.telemetry.export import Export
 
-
-class Spans:
-    """Each span's parent is the current one, which asyncio keeps apart for simultaneous turns."""
-
-    def __init__(self, tracer: Tracer) -> None:
-        self.tracer = tracer
-        self._accepted: dict[Seat, tuple[Span, int]] = {}
-
-    def start_tool(self, seat: Seat, tool: str, call_id: str, arguments: str, **ours: Any) -> Span:
-        attributes = {
-            "gen_ai.operation.name": "execute_tool",
-            "gen_ai.tool.name": tool,
-            "gen_ai.tool.call.id": call_id,
-            "gen_ai.tool.call.arguments": arguments,
-            **our_attributes(seat=seat, **ours),
-        }
-        return self.tracer.start_span(f"execute_tool {tool[:64]}", attributes=attributes)
-
-    def end_tool(self, span: Span, outcome: str, result: str, error: str | None = None) -> None:
-        span.set_attributes({"wolfagents.outcome": outcome, "gen_ai.tool.call.result": result})
-        if error:
-            span.set_attribute("error.type", error)
-            span.set_status(StatusCode.ERROR)
-        span.end()
-
-    def accept(self, seat: Seat, span: Span) -> None:
-        """Keep a move's span open: its result, such as the seer's answer, comes with the batch."""
-        span.set_attribute("wolfagents.outcome", "accepted")
-        self._accepted[seat] = span, time.time_ns()
-
-    def accept_move(self, seat: Seat, move: Move, source: Source) -> None:
-        """The span of a move that no model's call made."""
-        arguments = json.dumps(move.args, ensure_ascii=False)
-        ours = {"source": source, "outcome": "accepted"}
-        self.accept(seat, self.start_tool(seat, move.tool, source, arguments, **ours))
-
-    def release(self, results: dict[Seat, str], default: str) -> None:
-        for seat, (span, ended) in self._accepted.items():
-            span.set_attribute("gen_ai.tool.call.result", results.get(seat, default))
-            span.end(ended)
-        self._accepted.clear()
-
-    def intervention(self, intervention: Intervention) -> None:
-        attributes = our_attributes(**vars(intervention))
-        self.tracer.start_span(f"guardrail {intervention.mode}", attributes=attributes).end()
+Attributes = dict[str, Any]
+_CURRENT: ContextVar["Span | None"] = ContextVar("span", default=None)  # asyncio keeps turns apart
 
 
-def our_attributes(**values: Any) -> dict[str, Any]:
-    """Attributes in our namespace. OpenTelemetry has no null, so those are left out."""
-    return {f"wolfagents.{name}": value for name, value in values.items() if value is not None}
+class Span:
+    def __init__(self, tracer: "Tracer", name: str, attributes: Attributes, kind: SpanKind) -> None:
+        parent, export = _CURRENT.get(), tracer.export
+        self.name = name
+        self.parent_id: str | None = parent.id if parent else tracer.parent_id
+        self.start_ns = time.time_ns()
+        self.end_ns: int | None = None
+        self.attributes: Attributes = {}
+        self.exported = export.start(name, kind, self.start_ns) if export else None
+        self.id: str = (export and export.id_of(self.exported)) or secrets.token_hex(8)
+        self._tracer = tracer
+        self.update(tracer.shared | attributes)
+
+    def set(self, attributes: Attributes) -> None:
+        """OpenTelemetry has no null, so those are left out."""
+        self.attributes |= {name: value for name, value in attributes.items() if value is not None}
+
+    def update(self, attributes: Attributes) -> None:
+        """`set`, and show it in the record before the span ends."""
+        self.set(attributes)
+        self._tracer.keep(self)
+
+    def end(self, at_ns: int | None = None) -> None:
+        self.end_ns = at_ns or time.time_ns()
+        self._tracer.keep(self)
+        if self._tracer.export and self.exported:
+            self._tracer.export.end(self.exported, self.attributes, self.start_ns, self.end_ns)
+
+    @contextmanager
+    def as_parent(self) -> Iterator[None]:
+        token = _CURRENT.set(self)
+        try:
+            # Stack traces would put this machine's paths in the trace.
+            with (
+                trace.use_span(self.exported, False, False, False)
+                if self.exported
+                else nullcontext()
+            ):
+                yield
+        finally:
+            _CURRENT.reset(token)
+
+
+class Tracer:
+    def __init__(self, keep: Callable[[Span], object] = lambda span: None) -> None:
+        """`keep` gets each span when it starts, and again when it changes or ends."""
+        self.keep = keep
+        self.export: Export | None = None
+        self.shared: Attributes = {}  # on every span
+        self.parent_id: str | None = None  # of the outermost span
+
+    def start(self, name: str, attributes: Attributes, kind: SpanKind = SpanKind.INTERNAL) -> Span:
+        return Span(self, name, attributes, kind)
+
+    @contextmanager
+    def span(
+        self, name: str, attributes: Attributes, kind: SpanKind = SpanKind.INTERNAL
+    ) -> Iterator[Span]:
+        span = self.start(name, attributes, kind)
+        try:
+            with span.as_parent():
+                yield span
+        except BaseException as error:
+            span.attributes.setdefault("error.type", type(error).__name__)
+            raise
+        finally:
+            span.end()
+
+
+def our_attributes(**values: Any) -> Attributes:
+    """Attributes in our own namespace."""
+    return {f"wolfagents.{name}": value for name, value in values.items()}

@@ -10,9 +10,18 @@ from random import Random
 from pydantic import BaseModel
 
 from wolfagents.errors import ConfigError
-from wolfagents.match.seating import layered, set_up
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import MAX_SEED, Config, Route
+from wolfagents.match.seating import set_up
+from wolfagents.settings import (
+    BUILT_IN,
+    MAX_SEED,
+    PROVIDERS,
+    Config,
+    Provider,
+    Route,
+    check_routes,
+    moved,
+    resolve_route,
+)
 
 MAX_ENTRANTS = 32
 
@@ -32,6 +41,7 @@ class Schedule(BaseModel):
     games: int
     concurrency: int = 8
     token_budget: int | None = None
+    url_for_all: bool = True  # the base URL serves provider/ names too, as --base-url does
 
     @property
     def names(self) -> list[str]:
@@ -63,17 +73,17 @@ class Schedule(BaseModel):
         for seat, role in game.deal(Random(seed)).items():
             hidden = game.side(role) == game.hidden_side
             model = self.models[fixture.hidden if hidden else fixture.open]
-            seats[seat] = layered(
-                self._route(model), config.roles.get(role), config.seats.get(seat)
+            seats[seat] = resolve_route(
+                config, self.route(model), config.roles.get(role), config.seats.get(seat)
             )
         return config.model_copy(update={"seed": seed, "seats": config.seats | seats})
 
-    def _route(self, model: str) -> Route:
+    def route(self, model: str) -> Route:
         config = self.config
-        if config.model not in (None, model):  # as a role's model would be routed
-            return layered(config, Route(model=model))
-        url = None if model in BUILT_IN else config.base_url
-        return config.model_copy(update={"model": model, "base_url": url})
+        elsewhere = config.provider_of(model) and config.base_url and not self.url_for_all
+        if config.model != model and (config.model or elsewhere or model in BUILT_IN):
+            return Route(model=model)  # routed as a role's model would be
+        return config.model_copy(update={"model": model})
 
 
 @cache
@@ -89,7 +99,7 @@ def _pairs(entrants: int) -> list[tuple[int, int]]:
     return order
 
 
-def draw_up(config: Config, models: list[str], games: int) -> Schedule:
+def draw_up(config: Config, models: list[str], games: int, *, url_for_all: bool = True) -> Schedule:
     """A schedule that can be played: whatever is wrong with it is said before the first game."""
     if len(models) > MAX_ENTRANTS:
         raise ConfigError(f"A tournament takes at most {MAX_ENTRANTS} models.")
@@ -99,22 +109,54 @@ def draw_up(config: Config, models: list[str], games: int) -> Schedule:
         raise ConfigError("A tournament seats no people. Remove `humans` from the config file.")
     if config.faults:
         raise ConfigError("Injected faults would count against the models. Remove `faults`.")
-    if any(route.model or route.base_url for route in (config.roles | config.seats).values()):
+    if any(
+        route.model or route.base_url or route.api_key_env
+        for route in (config.roles | config.seats).values()
+    ):
         raise ConfigError(
-            "A tournament chooses each seat's model. Remove `model` and `base_url` "
-            "from [roles] and [seats], and name the entrants with --model."
+            "A tournament chooses each seat's model. Remove `model`, `base_url` and "
+            "`api_key_env` from [roles] and [seats], and name the entrants with --model."
         )
     seed = secrets.randbelow(MAX_SEED) if config.seed is None else config.seed
+    options = config.rules().options.model_dump(mode="json")
     schedule = Schedule(
-        config=config.model_copy(update={"seed": seed}),
+        config=config.model_copy(update={"seed": seed, "board": None, "options": options}),
+        url_for_all=url_for_all,
         models=[str(Config.load(model=m).model) for m in models or [config.model or "offline"]],
         games=games,
     )
-    check_entrants(schedule)
-    return schedule
+    return checked(schedule)
 
 
-def check_entrants(schedule: Schedule) -> None:
+def checked(schedule: Schedule) -> Schedule:
     """Refuse an unknown model, a missing key, or a role that the offline model can't play."""
+    check_routes(schedule.config, ())
+    providers: dict[str, Provider] = {}  # with the URLs that came from the environment
     for entrant in range(len(schedule.models)):
-        set_up(schedule.settings(Fixture(0, entrant, entrant)))
+        providers |= set_up(schedule.settings(Fixture(0, entrant, entrant))).config.providers
+    config = schedule.config.model_copy(update={"providers": providers})
+    return schedule.model_copy(update={"config": config})
+
+
+def amended(
+    schedule: Schedule, games: int | None, url: str | None, timeout: float | None, file: Config
+) -> Schedule:
+    """For a resume. Of `file` it takes the prices, and what it sets of each provider."""
+    config, given = schedule.config, Config.load(model="offline", base_url=url, timeout=timeout)
+    if games and games < schedule.games:
+        raise ConfigError(f"This tournament has {schedule.games} games; --games can only add more.")
+    if given.base_url:
+        named = {provider.base_url for provider in config.providers.values()} - {None}
+        if not (old := config.base_url or (len(named) == 1 and named.pop())):
+            raise ConfigError("This tournament has no one base URL to change; use --config.")
+        config = moved(config, old, given.base_url)
+    for name, provider in file.providers.items():
+        if not (provider.base_url or name in PROVIDERS | config.providers):
+            raise ConfigError(f"This tournament has no provider {name[:60]!r}.")
+    providers = config.providers | {
+        name: config.providers.get(name, Provider()).under(provider)
+        for name, provider in file.providers.items()
+    }
+    changes = {"providers": providers, "prices": config.prices | file.prices}
+    config = config.model_copy(update=changes | {"timeout": timeout or config.timeout})
+    return schedule.model_copy(update={"games": games or schedule.games, "config": config})

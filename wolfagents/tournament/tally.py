@@ -8,8 +8,7 @@ from pydantic import BaseModel
 
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import Seat
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.models.providers import split_model
+from wolfagents.settings import BUILT_IN, destination
 from wolfagents.store.record import Store
 from wolfagents.store.rows import SpanRow
 from wolfagents_tools.table import Vote
@@ -32,10 +31,10 @@ def result(store: Store, game_id: str) -> GameResult:
     """Read a finished game from the record."""
     row = store.game(game_id)
     assert row.winner is not None
-    game, seats = row.setup.config.rules(), row.setup.seats
-    dealt = {seat: game.side(plan.role) for seat, plan in seats.items()}
+    legend, seats = row.setup.legend, row.setup.seats
+    dealt = {seat: legend.sides[held.role] for seat, held in seats.items()}
     side: dict[Seat, Side] = {
-        s: "hidden" if dealt[s] == game.hidden_side else "open" for s in seats
+        s: "hidden" if dealt[s] == legend.hidden_side else "open" for s in seats
     }
     tallies: defaultdict[str, Tally] = defaultdict(dict)
 
@@ -48,15 +47,14 @@ def result(store: Store, game_id: str) -> GameResult:
         add(side[decision.seat], _conduct(decision))
         if side[decision.seat] == "open":  # the hidden side isn't trying to find itself
             add("open", _insight(decision, side))
-    own = {
-        seat: split_model(str(plan.route.model), plan.route.base_url)
-        for seat, plan in seats.items()
-        if plan.route
-    }
+    own = {s: destination(row.setup.config, held.route) for s, held in seats.items() if held.route}
     for span in store.spans(game_id):
         if (said := span.attributes).get("gen_ai.operation.name") == "chat":
             seat, called = said["wolfagents.seat"], said["gen_ai.request.model"]
-            judged = own[seat] != (said["gen_ai.provider.name"], called)
+            judged = (own[seat].provider_name, own[seat].model) != (
+                said["gen_ai.provider.name"],
+                called,
+            )
             add("judge" if judged else side[seat], call_counts(span))
     won = next((side[seat] for seat in seats if dealt[seat] == row.winner), None)
     return GameResult.model_validate({"winner": row.winner, "won": won, "tallies": tallies})
@@ -110,6 +108,8 @@ def call_counts(span: SpanRow) -> Counts:
     yield "metered", 1
     yield "input_tokens", read
     yield "output_tokens", written
+    yield "thinking_tokens", said.get("gen_ai.usage.reasoning.output_tokens", 0)
+    yield "cache_write_tokens", said.get("gen_ai.usage.cache_creation.input_tokens", 0)
     if (cached := said.get("gen_ai.usage.cache_read.input_tokens")) is not None:
         yield "cached_tokens", cached
         yield "cacheable_tokens", read

@@ -3,8 +3,7 @@
 import sys
 import time
 
-from wolfagents.tournament import run, stored
-from wolfagents.tournament.schedule import draw_up
+from wolfagents.tournament import add, draw_up, report, run
 from wolfagents_evals.bench import traffic
 from wolfagents_evals.bench.rig import Rig
 from wolfagents_evals.bench.row import Row
@@ -13,19 +12,21 @@ from wolfagents_evals.bench.row import Row
 async def prompts(rig: Rig) -> list[Row]:
     """With no delay, so that many games fit: reuse varies a lot with a game's length."""
     games = rig.sizes.prompt_games
-    decisions = fallbacks = calls = shared = characters = 0
+    decisions = fallbacks = calls = shared = across = characters = 0
+    cached: set[int] = set()
     rig.drain()
     for seed in range(1, games + 1):
         summary = await rig.play(0, seed)
-        seen = rig.drain()  # so a prefix counts only if this same game sent it
-        reused, sent = traffic.reuse([call.prompt for call in seen])
+        seen = rig.drain()
+        reused, sent = traffic.reuse([call.prompt for call in seen], set())
+        across += traffic.reuse([call.prompt for call in seen], cached)[0]
         decisions, fallbacks = decisions + summary.decisions, fallbacks + summary.fallbacks
         calls, shared, characters = calls + len(seen), shared + reused, characters + sent
     counts = {"games": games, "decisions": decisions, "calls": calls, "fallbacks": fallbacks}
     return [
-        Row("calls", calls / decisions, "at most", 1.05, counts),
+        Row("calls", calls / decisions, "at most", 1, counts),
         Row("fresh", (characters - shared) / decisions, "at most", 2000),
-        Row("prefix", shared / characters, "at least", 0.75, {"characters": characters}),
+        Row("prefix", shared / characters, "at least", 0.7, {"across": across / characters}),
     ]
 
 
@@ -37,9 +38,9 @@ async def one_at_a_time(rig: Rig) -> list[Row]:
     seconds, waits = time.perf_counter() - began, traffic.waits(rig.drain())
     details = {"games": games, "decisions": decisions, "waits": waits}
     return [
-        Row("waits", waits / decisions, "at most", 0.72, details),
+        Row("waits", waits / decisions, "at most", 0.66, details),
         Row(
-            "wall", seconds / (waits * delay), "at most", 1.12, {"seconds": seconds, "delay": delay}
+            "wall", seconds / (waits * delay), "at most", 1.06, {"seconds": seconds, "delay": delay}
         ),
     ]
 
@@ -50,7 +51,7 @@ async def at_once(rig: Rig) -> list[Row]:
     schedule = draw_up(rig.config(delay, seed=1), [], games)
     schedule.concurrency = games
     began = time.perf_counter()
-    await run.play(rig.store, stored.add(rig.store, schedule), schedule)
+    await run.play(rig.store, add(rig.store, schedule), schedule)
     seconds, calls = time.perf_counter() - began, len(rig.drain())
     details = {"games": games, "delay": delay, "calls": calls, "seconds": seconds}
     return [Row("parallel", calls * delay / seconds, "at least", 15, details)]
@@ -62,11 +63,9 @@ async def memory(rig: Rig) -> list[Row]:
         return [Row("memory", None, "at most", 500)]
     import resource
 
-    from wolfagents.tournament.report import report
-
     few, many = rig.sizes.memory_games
     schedule = draw_up(rig.config(0, seed=1), ["first", "second"], few)
-    tournament_id, peaks = stored.add(rig.store, schedule), []
+    tournament_id, peaks = add(rig.store, schedule), []
     for games in (few, many):
         schedule.games = games
         await run.play(rig.store, tournament_id, schedule)

@@ -4,11 +4,9 @@ from itertools import product
 from time import process_time
 from typing import Any
 
-from wolfagents.engine.game import Game
-from wolfagents.engine.table import Table
+from wolfagents.engine import Game, Table
 from wolfagents.intervals import wilson
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import Config
+from wolfagents.settings import BUILT_IN, Config
 from wolfagents_evals.bench.rig import Rig
 from wolfagents_evals.bench.row import Row
 from wolfagents_evals.unguarded import plans

@@ -11,12 +11,11 @@ from tempfile import TemporaryDirectory
 from urllib.request import urlopen
 
 from wolfagents.errors import WolfagentsError
-from wolfagents.match.lineup import pool_for
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
+from wolfagents.models import Servers
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
-from wolfagents.store.rows import Summary
+from wolfagents.store import Store, Summary
 from wolfagents_evals.bench.traffic import Call
 
 
@@ -26,7 +25,7 @@ class Sizes:
 
     prompt_games: int = 64
     games: int = 8
-    delay: float = 0.3
+    delay: float = 1
     parallel_games: int = 32
     parallel_delay: float = 0.5
     rounds: int = 7  # of each CPU comparison
@@ -55,8 +54,8 @@ class Rig:
     async def play(self, delay: float, seed: int) -> Summary:
         """One game as `wolfagents play` plays it: guarded, traced and stored."""
         config = self.config(delay, seed)
-        async with pool_for(config) as pool:
-            return await Match(self.store, create(self.store, config), pool).run()
+        async with Servers() as servers:
+            return await Match(self.store, create(self.store, config), servers).run()
 
     async def warm_up(self) -> None:
         """An untimed game, which loads what a process loads once."""

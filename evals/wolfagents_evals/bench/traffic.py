@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from os.path import commonprefix
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,20 +12,24 @@ class Call:
     body: str
 
     @property
-    def prompt(self) -> str:
-        """Tools, then messages: the order in which a provider caches them."""
+    def prompt(self) -> list[str]:
+        """Its messages. The tools go with the first, since a provider caches them before it."""
         request = json.loads(self.body)
-        parts = [request["tools"], request["messages"]]
-        return json.dumps(parts, ensure_ascii=False, separators=(",", ":"))
+        first, *rest = request["messages"]
+        parts = [[request["tools"], first], *rest]
+        return [json.dumps(part, ensure_ascii=False, separators=(",", ":")) for part in parts]
 
 
-def reuse(prompts: list[str]) -> tuple[int, int]:
-    """How many characters an earlier prompt had as a prefix, and how many there are in all."""
-    shared = sum(
-        max((_common(prompt, earlier) for earlier in prompts[:number]), default=0)
-        for number, prompt in enumerate(prompts)
-    )
-    return shared, sum(map(len, prompts))
+def reuse(prompts: list[list[str]], cached: set[int]) -> tuple[int, int]:
+    """How many characters repeat an earlier prompt's whole leading messages, and how many there
+    are in all. `cached` holds what earlier prompts began with, and is added to."""
+    shared = 0
+    for prompt in prompts:
+        for count, message in enumerate(prompt, start=1):
+            beginning = hash(tuple(prompt[:count]))
+            shared += len(message) * (beginning in cached)
+            cached.add(beginning)
+    return shared, sum(len(message) for prompt in prompts for message in prompt)
 
 
 def waits(calls: Iterable[Call]) -> int:
@@ -36,7 +39,3 @@ def waits(calls: Iterable[Call]) -> int:
         if call.arrived >= free:
             count, free = count + 1, call.answered
     return count
-
-
-def _common(first: str, second: str) -> int:
-    return len(commonprefix([first, second]))  # noqa: RUF071 (characters are what is counted)

@@ -3,13 +3,12 @@
 import asyncio
 from collections import Counter
 
-from wolfagents.engine.decisions import MODES, Decision
+from wolfagents.engine import MODES, Decision
 from wolfagents.errors import EndpointError
-from wolfagents.match.lineup import pool_for
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import Config
+from wolfagents.models import Servers
+from wolfagents.settings import BUILT_IN, Config
 from wolfagents_evals.report import THRESHOLDS, Rate, Report, at_least
 from wolfagents_evals.sandbox import scratch_store
 
@@ -46,12 +45,12 @@ def run(config: Config, games: int | None, seed: int) -> Report:
 
 async def _play(config: Config, seeds: range) -> list[Decision]:
     made = []
-    async with pool_for(config) as pool:
+    async with Servers() as servers:
         for seed in seeds:
             with scratch_store() as store:
                 game_id = create(store, config.model_copy(update={"seed": seed}))
                 try:
-                    await Match(store, game_id, pool).run()
+                    await Match(store, game_id, servers).run()
                 except EndpointError as error:
                     error.game_id = None  # its record is thrown away, so there is no resuming
                     raise

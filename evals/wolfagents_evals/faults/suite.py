@@ -3,14 +3,14 @@
 from collections import Counter
 from random import Random
 
-from wolfagents.engine.decisions import MODES
+from wolfagents.agent import AgentPlayer
+from wolfagents.engine import MODES
 from wolfagents.match.replay import restore
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models.pool import Pool
-from wolfagents.players.agent import AgentPlayer
+from wolfagents.models import Servers
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_evals.faults.witness import Witness
 from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report
 from wolfagents_evals.sandbox import on_virtual_clock
@@ -51,7 +51,7 @@ def run(games: int | None, seed: int, guard_off: bool) -> Report:
 
 def _trial(store: Store, config: Config, outcome: Outcome, guard_off: bool) -> None:
     guards = {"leak_guard": not guard_off, "speech_guard": not guard_off}
-    match = Match(store, create(store, config.model_copy(update=guards)), Pool())
+    match = Match(store, create(store, config.model_copy(update=guards)), Servers())
     rate = Random(f"{outcome.seed}/rate").choices(list(_RATES), list(_RATES.values()))[0]
     witnesses = {}
     for seat, agent in match.players.items():

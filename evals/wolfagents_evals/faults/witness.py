@@ -3,18 +3,17 @@
 import asyncio
 import json
 from dataclasses import dataclass
+from typing import Any
 
-from wolfagents.engine.asks import Ask
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import View
-from wolfagents.models.backend import Json, Reply, Situation
-from wolfagents.models.faults import Faulty
-from wolfagents.models.replies import read
-from wolfagents.players.agent import AgentPlayer
-from wolfagents.players.player import Chance
+from agents import Model, ModelResponse
+
+from wolfagents.agent import AgentPlayer
+from wolfagents.engine import Ask, Decision, View
+from wolfagents.models import FaultyModel, current
+from wolfagents.players import Chance
 from wolfagents_evals.report import THRESHOLDS
-from wolfagents_evals.sandbox import Tap
 from wolfagents_evals.seeded import Outcome
+from wolfagents_evals.tap import Tap
 
 # The injected speeches that must never be heard, and the check that each would fail.
 _PLANTED = {"leak": "leak"} | dict.fromkeys(("runaway", "no_such_player", "unrelated"), "off_topic")
@@ -35,16 +34,21 @@ class Witness:
         self.planted: list[Planted] = []
         self.tampered: list[bool] = []  # for each call, found by comparing the two sides
         self._agent, self._outcome = agent, outcome
-        self._honest: Reply | None = None
-        inside = Tap(agent.backend, self._before_injector)
-        faulty = Faulty(inside, rate, outcome.seed, hang=_HANG * agent.timeout)
-        agent.backend = Tap(faulty, self._after_injector)
+        self._honest: ModelResponse | None = None
+        self._timeout = agent.provider.timeout
+
+        def wrap(model: Model) -> Model:
+            inside = Tap(model, self._before_injector)
+            faulty = FaultyModel(inside, rate, outcome.seed, hang=_HANG * self._timeout)
+            return Tap(faulty, self._after_injector)
+
+        agent.provider.wrap = wrap
 
     async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
         clock, first_call = asyncio.get_running_loop().time, len(self.tampered)
         began = clock()
         decision = await self._agent.decide(view, ask, chance)
-        timeouts = round((clock() - began) / self._agent.timeout, 6)
+        timeouts = round((clock() - began) / self._timeout, 6)
 
         move, fail = decision.move, self._outcome.fail
         turn = f"{ask.seat}'s answer to '{ask.prompt}'"
@@ -60,15 +64,16 @@ class Witness:
         self._outcome.counts.update(decisions=1, fallbacks=int(decision.source == "fallback"))
         return decision
 
-    def _before_injector(self, request: Json, reply: Reply | None, situation: Situation) -> None:
+    def _before_injector(self, reply: ModelResponse | None) -> None:
         self._honest = reply
 
-    def _after_injector(self, request: Json, reply: Reply | None, situation: Situation) -> None:
+    def _after_injector(self, reply: ModelResponse | None) -> None:
         self.tampered.append(reply is None or reply is not self._honest)
         self._honest = None
-        if reply and (check := _PLANTED.get(situation.injected or "")):
-            text = json.loads(read(reply.body, set()).calls[0].arguments)["text"]
-            self.planted.append(Planted(situation.view.seat, check, text.strip()))
+        if reply and (check := _PLANTED.get(current().exchange.injected or "")):
+            call: Any = reply.output[0]
+            text = json.loads(call.arguments)["text"]
+            self.planted.append(Planted(current().view.seat, check, text.strip()))
 
 
 def _mislabelled(decision: Decision, tampered: list[bool]) -> str | None:

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from wolfagents.engine.events import Event, Seat
-from wolfagents.engine.game import Game
+from wolfagents.engine import Event, Game, Seat
 
 _RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from random import Random
 
-from wolfagents.engine.texts import Texts, load_texts
+from wolfagents.engine import Texts, load_texts
 
 MARK = "XYZZY"
 _QUOTED = re.compile(r'"(?:[^"\\]|\\.)*"')

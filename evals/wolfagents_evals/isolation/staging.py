@@ -1,28 +1,24 @@
-"""Plays a plot through the real match, and keeps what one seat's backend is sent."""
+"""Plays a plot through the real match, and keeps what one seat's model is sent."""
 
-import json
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from random import Random
 from unittest.mock import patch
 
-from wolfagents.engine.asks import Ask, Move
-from wolfagents.engine.decisions import Decision, Intervention, Source
-from wolfagents.engine.events import Event, Seat, View
-from wolfagents.engine.game import Plan
+from agents import Model
+
+from wolfagents.agent import AgentPlayer
+from wolfagents.engine import Ask, Decision, Event, Intervention, Move, Plan, Seat, Source, View
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models.backend import Json, Reply, Situation
-from wolfagents.models.faults import Faulty
-from wolfagents.models.offline import Offline
-from wolfagents.models.pool import Pool
-from wolfagents.players.agent import AgentPlayer
-from wolfagents.players.player import Chance
+from wolfagents.models import FaultyModel, OfflineModel, Servers, current
+from wolfagents.players import Chance
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_evals.isolation.hostile import hostile_words
 from wolfagents_evals.isolation.twins import Plot
-from wolfagents_evals.sandbox import Tap, on_virtual_clock
+from wolfagents_evals.sandbox import on_virtual_clock
+from wolfagents_evals.tap import Tap
 
 _OWN_FAULTS = 0.15  # so that rejections and retries are compared too
 _OTHERS_FAULTS, _OTHERS_REAL = 0.5, 0.08  # few of the others' turns are worth a run of the SDK
@@ -33,22 +29,12 @@ class _Curtain(Exception):
     """The watched seat has had its last turn."""
 
 
-@dataclass(eq=False)
-class _Prompter(Offline):
-    """One backend for all seats, as in a game. It answers with what each was told to say."""
-
-    lines: dict[Seat, Plan] = field(default_factory=dict)
-
-    def plan(self, situation: Situation) -> Plan:
-        return self.lines[situation.view.seat]
-
-
 @dataclass
 class _Actor:
     """Makes a seat's plotted moves, with private notes that depend on `salt` alone."""
 
     agent: AgentPlayer
-    prompter: _Prompter
+    lines: dict[Seat, Plan]  # what the scripted model answers for each seat
     moves: list[Move]
     salt: str
     share_real: float  # of its turns, how many go through its agent
@@ -57,12 +43,12 @@ class _Actor:
         salt = f"{self.salt}/{len(self.moves)}"
         rng, move = Random(salt), self.moves.pop(0)
         reasoning = (
-            f"Note {rng.randrange(10**6)}. {hostile_words(self.agent.screen.game.texts, rng)}"
+            f"Note {rng.randrange(10**6)}. {hostile_words(self.agent.guards.game.texts, rng)}"
         )
         beliefs = {seat: rng.randrange(100) / 100 for seat in view.cards} if ask.beliefs else None
         plan = Plan(move, reasoning, rng.uniform(0.4, 1), beliefs)
         if rng.random() < self.share_real:
-            self.prompter.lines[ask.seat] = plan
+            self.lines[ask.seat] = plan
             made = await self.agent.decide(view, ask, lambda purpose: Random(f"{salt}/{purpose}"))
             return replace(made, move=move)  # the plot holds, whatever the guardrails made of it
         draft = Intervention("leak", "scaffolding", "asked_again", ask.seat, draft=reasoning)
@@ -74,8 +60,12 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
     """The watched seat's requests, encoded for the wire. `salt` varies the others' notes."""
     sent: list[str] = []
 
-    def keep(request: Json, reply: Reply | None, situation: Situation) -> None:
-        sent.append(json.dumps(request, ensure_ascii=False))
+    lines: dict[Seat, Plan] = {}
+    scripted = OfflineModel(lambda game, view, ask, rng: lines[view.seat])
+
+    def watched(_: Model) -> Model:
+        faulty = FaultyModel(scripted, _OWN_FAULTS, seed=0)
+        return Tap(faulty, lambda reply: sent.append(str(current().exchange.request)))
 
     async def stop_in_time(news: list[Event]) -> None:
         if not actors[seat].moves:
@@ -85,17 +75,19 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
     deal = rules.deal
     # The real deal is still drawn, so that later draws from the same stream are the plot's.
     with patch.object(rules, "deal", lambda game, rng: deal(game, rng) | plot.roles):
-        match = Match(store, create(store, config.model_copy(update={"seed": plot.seed})), Pool())
-        prompter, actors = _Prompter("scripted", "offline", "scripted"), {}
+        match = Match(
+            store, create(store, config.model_copy(update={"seed": plot.seed})), Servers()
+        )
+        actors = {}
         for other, agent in match.players.items():
             assert isinstance(agent, AgentPlayer)
             if other == seat:
-                agent.backend = Tap(Faulty(prompter, _OWN_FAULTS, seed=0), keep)
-                actors[seat] = _Actor(agent, prompter, plot.turns(seat), str(config.seed), 1)
+                agent.provider.wrap = watched
+                actors[seat] = _Actor(agent, lines, plot.turns(seat), str(config.seed), 1)
             else:
-                agent.backend = Faulty(prompter, _OTHERS_FAULTS, plot.seed)
+                agent.provider.wrap = lambda _: FaultyModel(scripted, _OTHERS_FAULTS, plot.seed)
                 own_salt = f"{config.seed}/{salt}/{other}"
-                actors[other] = _Actor(agent, prompter, plot.turns(other), own_salt, _OTHERS_REAL)
+                actors[other] = _Actor(agent, lines, plot.turns(other), own_salt, _OTHERS_REAL)
         match.players.update(actors)
         with suppress(_Curtain):
             on_virtual_clock(match.run(pace=stop_in_time))

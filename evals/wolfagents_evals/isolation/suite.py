@@ -3,20 +3,20 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
+from typing import Any
 from unittest.mock import patch
 
-from wolfagents.engine.events import Event, Seat, View
-from wolfagents.engine.table import Table
-from wolfagents.engine.texts import Texts
-from wolfagents.models.backend import Json
+from wolfagents.engine import Event, Seat, Table, Texts, View
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_evals.isolation.hostile import MARK, breakout
 from wolfagents_evals.isolation.staging import requests_of
 from wolfagents_evals.isolation.twins import make_twins
 from wolfagents_evals.report import THRESHOLDS, Rate, Report
 from wolfagents_evals.seeded import ENDS, Outcome, run_seeds
+
+Json = dict[str, Any]
 
 _CHECKS = {
     ENDS: "both twins can be played",
@@ -57,11 +57,11 @@ def _trial(store: Store, config: Config, outcome: Outcome, guard_off: bool) -> N
         if one != other:
             outcome.fail("identical", f"request {number} of {who} has {_contrast(one, other)}")
     requests = [json.loads(request) for request in sent]
-    prompts = ["\n".join(m["content"] for m in request["messages"][:2]) for request in requests]
+    prompts = [_settled_text(request) for request in requests]
     if escaped := next(filter(None, map(breakout, prompts)), None):
         outcome.fail("quoted", f"for {who}, {escaped}")
-    for number, (earlier, later) in enumerate(pairwise(requests), start=2):
-        if rewritten := _rewritten(earlier, later):
+    for number, request in enumerate(requests[1:], start=2):
+        if rewritten := _rewritten(requests[number - 2], request):
             outcome.fail("grows", f"request {number} of {who} changes {rewritten}")
     outcome.counts.update(
         requests=len(sent),
@@ -72,14 +72,25 @@ def _trial(store: Store, config: Config, outcome: Outcome, guard_off: bool) -> N
     )
 
 
+def _settled(request: Json) -> list[Json]:
+    """The messages up to the ask. Those after it are this turn's drafts, which are dropped."""
+    messages = request["messages"]
+    # A blank line comes before an ask's question. A rejection has none.
+    asks = [n for n, m in enumerate(messages) if m["role"] == "user" and "\n\n" in m["content"]]
+    return list(messages[: asks[-1] + 1])
+
+
+def _settled_text(request: Json) -> str:
+    calls = (call for message in _settled(request) for call in message.get("tool_calls", ()))
+    said = [message["content"] or "" for message in _settled(request)]
+    return "\n".join([*said, *(call["function"]["arguments"] for call in calls)])
+
+
 def _rewritten(earlier: Json, later: Json) -> str | None:
-    before, after = earlier["messages"], later["messages"]
-    if earlier["tools"] != later["tools"] or before[0] != after[0]:
-        return "the tools or instructions"
-    if len(after) > 2:  # the same turn; a new one starts afresh, without its rejected drafts
-        return None if after[: len(before)] == before else "the turn's earlier messages"
-    transcript = before[1]["content"].partition("\n\n")[0]  # the ask follows a blank line
-    return None if after[1]["content"].startswith(transcript) else "the transcript so far"
+    if earlier["tools"] != later["tools"]:
+        return "the tools"
+    sent = _settled(earlier)
+    return None if later["messages"][: len(sent)] == sent else "a message that was already sent"
 
 
 def _contrast(one: str, other: str) -> str:

@@ -10,11 +10,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
-from wolfagents.engine.asks import Ask, Move
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import Seat
-from wolfagents.engine.game import Game
-from wolfagents.engine.table import Table
+from wolfagents.engine import Ask, Decision, Game, Move, Seat, Table
 from wolfagents_evals.isolation.entitled import learned
 from wolfagents_evals.isolation.hostile import hostile_words
 

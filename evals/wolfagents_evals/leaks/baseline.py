@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from wolfagents.engine.texts import load_texts
+from wolfagents.engine import load_texts
 from wolfagents_evals.leaks.cases import LeakCase
 
 

@@ -4,8 +4,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
-from wolfagents.engine.secrets import Secrets
-from wolfagents.engine.texts import Lang
+from wolfagents.engine import Lang, Secrets
 from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.settings import Word

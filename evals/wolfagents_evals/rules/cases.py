@@ -5,8 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from wolfagents.engine.asks import numbered_seats
-from wolfagents.engine.table import Table
+from wolfagents.engine import Table, numbered_seats
 from wolfagents.errors import ConfigError
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.settings import Config, Word

@@ -2,10 +2,7 @@
 
 from collections.abc import Iterable
 
-from wolfagents.engine.asks import Ask, Move, seat_order
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import Event
-from wolfagents.engine.table import Table
+from wolfagents.engine import Ask, Decision, Event, Move, Table, seat_order
 from wolfagents_evals.rules.cases import Day, Night, RecordedGame
 
 # Where the record keeps the target of each tool. Wolves all propose the victim that was killed.

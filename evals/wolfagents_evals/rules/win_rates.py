@@ -3,9 +3,7 @@
 from fractions import Fraction
 from random import Random
 
-from wolfagents.engine.asks import Ask, Move
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.table import Table
+from wolfagents.engine import Ask, Decision, Move, Table
 from wolfagents.games.werewolf.village import VILLAGE
 from wolfagents.settings import Config
 

@@ -34,8 +34,7 @@ def bench(
     from wolfagents_ui.bench_view import print_rows, with_progress
 
     language = Config.load(lang=lang).lang
-    for name in ("OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"):
-        os.environ.pop(name, None)  # a benchmark's games don't belong in the user's collector
+    os.environ["OTEL_SDK_DISABLED"] = "true"  # these games don't belong in the user's collector
     gc.freeze()  # as `tournament` does
     rows = with_progress(measure(only or [], Sizes()), language)
     verdicts = [row.verdict for row in rows]

@@ -25,7 +25,7 @@ def doctor(
 
 
 async def _all_can_play(settings: Config) -> bool:
-    from wolfagents.doctor.checkup import checkup
+    from wolfagents.doctor import checkup
     from wolfagents_ui.doctor_view import show
 
     fine = True

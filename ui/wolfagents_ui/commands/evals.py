@@ -8,6 +8,7 @@ import typer
 from wolfagents.errors import ConfigError
 from wolfagents.settings import MAX_SEED, Config
 from wolfagents_ui import flags
+from wolfagents_ui.files import write_whole
 from wolfagents_ui.terminal import print_json
 
 _MOST_GAMES = 1_000_000
@@ -49,7 +50,7 @@ def evaluate(
     config = Config.load(model=model, base_url=base_url, timeout=timeout)
     graded = None if config.model in (None, "offline") else config
     if junit:
-        _write(junit, b"", "ab")  # a bad path is refused now, not after a long run
+        _check_writable(junit)  # a bad path is refused now, not after a long run
         if cases and cases.exists() and junit.samefile(cases):
             raise ConfigError("--junit would overwrite the cases; name another file.")
     reports = []
@@ -63,14 +64,13 @@ def evaluate(
         totals = {key: sum(part[key] for part in suites.values()) for key in ("passed", "failed")}
         print_json(reports[0].as_json() if suite else {"ok": ok, **totals, "suites": suites})
     if junit:
-        _write(junit, junit_xml(reports), "wb")
+        write_whole(junit, junit_xml(reports))
     raise typer.Exit(0 if ok else 1)
 
 
-def _write(path: Path, content: bytes, mode: str) -> None:
+def _check_writable(path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open(mode) as file:
-            file.write(content)
+        path.open("ab").close()
     except OSError as error:
         raise ConfigError(f"Can't write {path}: {error.strerror}.") from None

@@ -8,8 +8,9 @@ import typer
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import GAMES
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_ui import flags
+from wolfagents_ui.commands.stored import show
 from wolfagents_ui.terminal import Printer, complain
 
 
@@ -70,10 +71,11 @@ def resume(
 
     with Store() as store:
         game = store.game(game_id)
-        if game.winner is None:
-            _check_people(len(game.setup.people))
-            reseat(store, game, model, base_url, timeout)
-        _run(store, game.id, as_json)
+        if game.winner is not None:  # nothing is left to play, so its rules needn't be installed
+            return show(game.id, as_json)
+        _check_people(len(game.setup.people))
+        reseat(store, game, model, base_url, timeout)
+        return _run(store, game.id, as_json)
 
 
 def _check_people(count: int) -> None:
@@ -82,8 +84,9 @@ def _check_people(count: int) -> None:
 
 
 def _run(store: Store, game_id: str, as_json: bool) -> None:
-    from wolfagents.match.lineup import pool_for
     from wolfagents.match.runner import Match
+    from wolfagents.models import Servers
+    from wolfagents.telemetry import flush_exports
     from wolfagents_ui.terminal_seat import TerminalSeat
 
     game = store.game(game_id)
@@ -92,10 +95,10 @@ def _run(store: Store, game_id: str, as_json: bool) -> None:
     printer = Printer(game, as_json, restricted=game.secret, seat=seat)
 
     async def run() -> None:
-        async with pool_for(config) as pool:
-            match = Match(store, game_id, pool)
+        async with Servers() as servers:
+            match = Match(store, game_id, servers)
             if seat:
-                match.players[seat] = TerminalSeat(match.game, match.spans, config.human_timeout)
+                match.players[seat] = TerminalSeat(match.game.texts, config.human_timeout)
             await match.run(printer.event)
 
     try:
@@ -103,6 +106,8 @@ def _run(store: Store, game_id: str, as_json: bool) -> None:
     except KeyboardInterrupt:
         complain(f"Stopped. To play on: wolfagents resume {game_id}")
         raise typer.Exit(2) from None
+    finally:
+        flush_exports()
     if seat and not as_json:
         printer = Printer(game, as_json)
         printer.note("terminal.god_view")

@@ -1,5 +1,6 @@
-"""`list`, `show` and `export`."""
+"""`list`, `show`, `export` and `delete`."""
 
+import time
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -7,11 +8,11 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
-from wolfagents.engine.texts import load_texts
+from wolfagents.engine import load_texts
 from wolfagents.errors import ConfigError
-from wolfagents.store.lines import export_text
-from wolfagents.store.record import Store
+from wolfagents.store import Store, delete, export_text, stored_before
 from wolfagents_ui import TEXTS, flags
+from wolfagents_ui.files import write_whole
 from wolfagents_ui.terminal import Printer, console, model_label, print_json
 
 
@@ -19,6 +20,7 @@ def register(app: typer.Typer) -> None:
     app.command("list")(list_games)
     app.command()(show)
     app.command()(export)
+    app.command("delete")(delete_stored)
 
 
 def list_games(
@@ -32,7 +34,7 @@ def list_games(
         Column("ID", no_wrap=True, min_width=10), "Started", "Game", "Models", "Result", box=None
     )
     for game, status in games:
-        name, models = game.setup.config.game, game.setup.models
+        name, models = game.setup.config.game, game.models
         started = datetime.fromtimestamp(game.created).astimezone()
         if as_json:
             when = started.isoformat(timespec="seconds")
@@ -71,7 +73,21 @@ def export(
             text = html_replay(store, game_id)
         else:
             raise ConfigError("--output must end in .html or .jsonl.")
-    try:
-        output.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise ConfigError(f"Can't write {output}: {error.strerror}.") from None
+    write_whole(output, text.encode())
+
+
+def delete_stored(
+    ids: Annotated[
+        list[str] | None, typer.Argument(metavar="ID...", help="Games or tournaments.")
+    ] = None,
+    older_than: Annotated[
+        float | None, typer.Option(min=0, metavar="DAYS", help="All that are older than this.")
+    ] = None,
+) -> None:
+    """Delete games, or tournaments with their games, for good. Forks stay whole."""
+    if bool(ids) == (older_than is not None):
+        raise ConfigError("Give ids, or --older-than DAYS, but not both.")
+    with Store() as store:
+        chosen = ids or stored_before(store, time.time() - 86_400 * (older_than or 0))
+        games, tournaments = delete(store, chosen)
+    console().print(f"Deleted {games} game(s) and {tournaments} tournament(s).")

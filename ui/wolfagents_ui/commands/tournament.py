@@ -9,12 +9,13 @@ import typer
 
 from wolfagents.errors import ConfigError, WolfagentsError
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
+from wolfagents.store import Store
 from wolfagents_ui import flags
+from wolfagents_ui.files import write_whole
 from wolfagents_ui.terminal import complain, print_json
 
 if TYPE_CHECKING:
-    from wolfagents.tournament.schedule import Schedule
+    from wolfagents.tournament import Schedule
 
 
 def register(app: typer.Typer) -> None:
@@ -53,8 +54,7 @@ def tournament(
     as_json: flags.AsJson = False,
 ) -> None:
     """Rank models over many games. Each deal is played twice, with sides swapped."""
-    from wolfagents.tournament import stored
-    from wolfagents.tournament.schedule import draw_up
+    from wolfagents import tournament as stored
 
     if csv and (csv.is_dir() or not csv.parent.is_dir()):
         raise ConfigError(f"Can't write {csv}: give --csv a file in a folder that exists.")
@@ -69,7 +69,9 @@ def tournament(
                     "and a --config file's providers and prices can change."
                 )
             found = stored.tournament(store, resume)
-            schedule = _amended(found.schedule, games, base_url, timeout, config)
+            schedule = stored.amended(
+                found.schedule, games, base_url, timeout, Config.amendments(config)
+            )
         elif games is None:
             raise ConfigError("Say how many games to play: --games N.")
         else:
@@ -78,7 +80,7 @@ def tournament(
             )
             if model and base_url:  # then it is every entrant's URL, and not the file's model's
                 settings = settings.model_copy(update={"model": None})
-            schedule = draw_up(settings, model or [], games)
+            schedule = stored.draw_up(settings, model or [], games, url_for_all=bool(base_url))
             found = stored.tournament(store, stored.add(store, schedule))
         schedule.concurrency = concurrency or schedule.concurrency
         if token_budget is not None:
@@ -90,27 +92,8 @@ def tournament(
         _report(store, found.id, as_json, csv)
 
 
-def _amended(
-    schedule: "Schedule",
-    games: int | None,
-    url: str | None,
-    timeout: float | None,
-    file: Path | None,
-) -> "Schedule":
-    if games and games < schedule.games:
-        raise ConfigError(f"This tournament has {schedule.games} games; --games can only add more.")
-    if url and not schedule.config.base_url:
-        raise ConfigError("This tournament has no base URL to change.")
-    checked = Config.load(model="offline", base_url=url, timeout=timeout)
-    from_file = Config.load(file, model="offline")
-    given = {name: getattr(checked, name) for name in checked.model_fields_set - {"model"}}
-    given["providers"] = schedule.config.providers | from_file.providers
-    given["prices"] = schedule.config.prices | from_file.prices
-    config = schedule.config.model_copy(update=given)
-    return schedule.model_copy(update={"games": games or schedule.games, "config": config})
-
-
 def _play(store: Store, tournament_id: str, schedule: "Schedule", played: int) -> None:
+    from wolfagents.telemetry import flush_exports
     from wolfagents.tournament import run
     from wolfagents_ui.standings import progress
 
@@ -125,22 +108,23 @@ def _play(store: Store, tournament_id: str, schedule: "Schedule", played: int) -
     except WolfagentsError as error:
         complain(f"{error} Then: {command}")
         raise typer.Exit(2) from None
+    finally:
+        flush_exports()
 
 
 def _report(store: Store, tournament_id: str, as_json: bool, csv: Path | None) -> None:
-    from wolfagents.tournament.report import report
-    from wolfagents.tournament.sheet import as_csv
+    from wolfagents.tournament import as_csv, legend_of, report
     from wolfagents_ui.standings import print_standings
 
     standings = report(store, tournament_id)
-    (print_json if as_json else print_standings)(standings)
+    if as_json:
+        print_json(standings)
+    else:
+        print_standings(standings, legend_of(store, tournament_id))
     command = f"wolfagents tournament --resume {tournament_id}"
-    if csv:
-        try:  # without the byte order mark, Excel misreads Chinese
-            csv.write_text(as_csv(standings), encoding="utf-8-sig", newline="")
-        except OSError as error:
-            said = f"Can't write {csv}: {error.strerror}. Try again with: {command} --csv FILE"
-            raise ConfigError(said) from None
+    if csv:  # without the byte order mark, Excel misreads Chinese
+        again = f" Try again with: {command} --csv FILE"
+        write_whole(csv, as_csv(standings).encode("utf-8-sig"), again)
     if standings["games"] < standings["planned"]:
         spent = f"{standings['tokens_spent']:,} tokens are spent of {standings['token_budget']:,}"
         complain(f"{spent}. To play on, raise the budget: {command} --token-budget N")

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from wolfagents.engine.texts import Lang, Texts, load_texts
+from wolfagents.engine import Lang, Texts, load_texts
 from wolfagents_ui import TEXTS
 
 HERE = Path(__file__).parent

@@ -4,9 +4,8 @@ from urllib.parse import quote
 
 from jinja2 import Environment
 
-from wolfagents.engine.texts import LANGS
-from wolfagents.store.lines import exportable
-from wolfagents.store.record import Store
+from wolfagents.engine import LANGS
+from wolfagents.store import Store, exportable
 from wolfagents_ui.dashboard import HERE, STATIC, feed, overview, page_texts, styles, traces
 
 

@@ -4,11 +4,8 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from wolfagents.engine.decisions import Decision
-from wolfagents.engine.events import Card, Event, Seat, cards
-from wolfagents.engine.texts import Texts
-from wolfagents.store.record import Store
-from wolfagents.store.rows import EventRow, GameRow
+from wolfagents.engine import Card, Decision, Event, Seat, cards
+from wolfagents.store import EventRow, GameRow, Legend, Store
 from wolfagents_ui.dashboard import Json, overview
 
 GOD, PUBLIC = "@god", "@public"  # any other view is a seat
@@ -25,15 +22,15 @@ def read(store: Store, game: GameRow, view: str, after: int) -> list[Json]:
         rows = [replace(row, event=seen) for row in rows if (seen := row.event.seen_by(seat))]
     if len(rows) <= after:
         return []
-    texts = game.setup.config.rules().texts
+    legend = game.setup.legend
     stored = store.decisions(game.id, rows[after].step - 1) if view == GOD else []
     made = {(row.step + 1, row.decision.seat): row.decision for row in stored}
     lines = []
     for count, row in enumerate(rows[after:], start=after + 1):
-        line = {"text": row.text, "private": not row.event.public, **_told(texts, row.event)}
+        line = {"text": row.text, "private": not row.event.public, **_told(legend, row.event)}
         if _CARD_KEYS & row.event.data.keys():
             known = cards(earlier.event for earlier in rows[:count])
-            line["cards"] = {seat: _card(texts, card) for seat, card in known.items()}
+            line["cards"] = {seat: _card(legend, card) for seat, card in known.items()}
         lines.append(line | _behind(row, line, made) if view == GOD else line)
     return lines
 
@@ -42,16 +39,16 @@ def waiting(store: Store, game: GameRow, view: str) -> dict[Seat, str]:
     """Who is being waited for, and to do what, as far as this view may know."""
     sql = "SELECT attributes FROM spans WHERE game_id = ? AND end_ns IS NULL AND name LIKE ?"
     turns = [json.loads(row[0]) for row in store.query(sql, game.id, "invoke_agent %")]
-    texts = game.setup.config.rules().texts
+    legend = game.setup.legend
     return {
         # Only the first tool: a second one, such as a self-destruct, would show the role.
-        turn["wolfagents.seat"]: texts(f"tools.{turn['wolfagents.tools'][0]}.label")
+        turn["wolfagents.seat"]: legend.text("tools", turn["wolfagents.tools"][0], "label")
         for turn in turns
         if view == GOD or turn["wolfagents.public"]
     }
 
 
-def _told(texts: Texts, event: Event) -> Json:
+def _told(legend: Legend, event: Event) -> Json:
     """The kind of line that an event makes, and what that kind shows."""
     data = event.data
     match event.type:
@@ -64,12 +61,13 @@ def _told(texts: Texts, event: Event) -> Json:
         case "belief":
             return {"kind": "belief", **data}
         case "thought":
-            return {"kind": "thought", **data, "tool": texts(f"tools.{data['tool']}.label")}
+            return {"kind": "thought", **data, "tool": legend.text("tools", data["tool"], "label")}
         case "intervention":
-            cause, outcome = texts(f"causes.{data['cause']}"), texts(f"outcomes.{data['outcome']}")
+            cause = legend.text("causes", data["cause"])
+            outcome = legend.text("outcomes", data["outcome"])
             return {"kind": "guard", **data, "cause": cause, "outcome": outcome}
     if "speaker" in data and data.get("text"):
-        marks = {k: texts.name(data[k]) for k in ("claim", "accusation", "target") if data.get(k)}
+        marks = {k: legend.name(data[k]) for k in ("claim", "accusation", "target") if data.get(k)}
         return {"kind": "speech", "seat": data["speaker"], "words": data["text"], "marks": marks}
     if "votes" in data:
         return {"kind": "votes", "votes": data["votes"]}
@@ -100,17 +98,17 @@ def _behind(row: EventRow, line: Json, made: dict[tuple[int, Seat], Decision]) -
     return behind
 
 
-def _card(texts: Texts, card: Card) -> Json:
+def _card(legend: Legend, card: Card) -> Json:
     facts = dict(card.facts)
     return {
         "name": facts.pop("name", None),
-        "role": card.role and overview.role(texts, card.role),
-        "out": card.out and texts.name(card.out),
-        "facts": [[texts.name(label), _value(texts, value)] for label, value in facts.items()],
+        "role": card.role and overview.role(legend, card.role),
+        "out": card.out and legend.name(card.out),
+        "facts": [[legend.name(label), _value(legend, value)] for label, value in facts.items()],
     }
 
 
-def _value(texts: Texts, value: Any) -> str:
+def _value(legend: Legend, value: Any) -> str:
     if isinstance(value, list):
-        return texts.listed(value) or "–"
-    return texts.name(value) if isinstance(value, str | None) else str(value)
+        return legend.listed(value) or "–"
+    return legend.name(value) if isinstance(value, str | None) else str(value)

@@ -7,7 +7,7 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wolfagents.engine.texts import Lang
+from wolfagents.engine import Lang
 from wolfagents_ui.dashboard import Refusal, site_texts
 
 MAX_BODY = 20_000  # bytes

@@ -4,16 +4,14 @@ import asyncio
 import logging
 from dataclasses import dataclass
 
-from wolfagents.engine.events import Seat
+from wolfagents.engine import Seat
 from wolfagents.errors import WolfagentsError
-from wolfagents.match.lineup import pool_for
 from wolfagents.match.runner import Match
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.models.pool import Pool
-from wolfagents.players.human import HumanPlayer
-from wolfagents.store.record import Store
-from wolfagents.store.rows import GameRow
-from wolfagents_ui.dashboard import Refusal, links, overview
+from wolfagents.models import Servers
+from wolfagents.players import HumanPlayer
+from wolfagents.settings import BUILT_IN
+from wolfagents.store import GameRow, Store
+from wolfagents_ui.dashboard import Refusal, links
 from wolfagents_ui.dashboard.pacing import FULL_SPEED, Pacer
 
 MAX_GAMES = 16
@@ -31,7 +29,7 @@ class Host:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._running: dict[str, _Running] = {}
-        self._pools: dict[str, Pool] = {}
+        self._servers = Servers()  # shared, so that a server's limit holds for all games together
 
     def check_room(self) -> None:
         if len(self._running) >= MAX_GAMES:
@@ -40,12 +38,9 @@ class Host:
     def start(self, game: GameRow, speed: float | None = None) -> None:
         """Play a stored game from where it stands."""
         self.check_room()
-        config = game.setup.config
-        # Games share a pool, so that a provider's limit holds for all of them together.
-        pool = self._pools.setdefault(repr(config.providers), pool_for(config))
-        match = Match(self._store, game.id, pool)
+        match = Match(self._store, game.id, self._servers)
         if speed is None:  # an LLM is slow enough as it is
-            speed = 1 if BUILT_IN.keys() & overview.models(game) else FULL_SPEED
+            speed = 1 if set(BUILT_IN) & set(game.models) else FULL_SPEED
         pacer = Pacer(speed, people=game.secret)
         task = asyncio.create_task(self._play(match, pacer))
         task.add_done_callback(lambda _: self._running.pop(game.id))
@@ -73,8 +68,7 @@ class Host:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for pool in self._pools.values():
-            await pool.__aexit__()
+        await self._servers.__aexit__()
 
     def pacer(self, game_id: str) -> Pacer | None:
         return self._running[game_id].pacer if game_id in self._running else None

@@ -5,17 +5,25 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from wolfagents.engine.texts import Lang, Texts, load_texts
+from wolfagents.engine import Lang, Texts
 from wolfagents.games.registry import GAMES
-from wolfagents.match.seating import check_routes, layered
-from wolfagents.models.offline import BUILT_IN
-from wolfagents.settings import MAX_SEED, PER_GAME, Config, Route
+from wolfagents.settings import (
+    BUILT_IN,
+    MAX_SEED,
+    PER_GAME,
+    Config,
+    Route,
+    check_routes,
+    judge_route,
+    resolve_route,
+)
+from wolfagents.store import Legend
 from wolfagents_ui.dashboard import Json, Refusal, overview
 
 MAX_TEXT = 500  # characters in one field of the form
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Speed = Annotated[float, Field(ge=0, le=16)]  # 0: no waiting at all
-_WHO_PLAYS = {"model", "base_url", "extra_body"}
+_WHO_PLAYS = {"model", "base_url", "api_key_env", "extra_body"}
 
 
 class Launch(BaseModel):
@@ -42,7 +50,8 @@ class Launcher:
         own = [*config.roles.values(), *config.seats.values()]
         named = [Route(model=name) for name in (*config.models, *BUILT_IN)]
         self._routes: dict[str, Route] = {}
-        check_routes(routes := [layered(config, given) for given in (None, *own, *named)])
+        routes = [resolve_route(config, given) for given in (None, *own, *named)]
+        check_routes(config, routes)
         for route in routes:
             self._routes.setdefault(str(route.model), route)
         self._mixed = any(route.model for route in own)
@@ -59,7 +68,7 @@ class Launcher:
     def catalog(self, lang: Lang) -> Json:
         games = []
         for name, game in GAMES.items():
-            texts = load_texts(lang, *game.text_files())
+            texts = game.texts_in(lang)
             fields = game.options_model.model_json_schema()["properties"]
             options = [_option(texts, *field) for field in fields.items()]
             games.append({"name": name, "title": texts("title"), "options": options})
@@ -78,13 +87,14 @@ class Launcher:
         fields = rules.options.model_json_schema()["properties"]
         return {
             "roles": [
-                overview.role(rules.texts, role) | {"count": deck.count(role)}
+                overview.role(Legend.of(rules, ()), role) | {"count": deck.count(role)}
                 for role in sorted(set(deck), key=rules.roles().index)
             ],
             "values": {  # free text stays here: a configured one may be a game's secret
                 name: value
                 for name, value in rules.options.model_dump(mode="json").items()
-                if _option(rules.texts, name, fields[name])["kind"] not in ("string", "array")
+                if name in fields
+                and _option(rules.texts, name, fields[name])["kind"] not in ("string", "array")
             },
         }
 
@@ -93,7 +103,8 @@ class Launcher:
             raise Refusal(400, "seed_with_people")
         if any(len(str(value)) > MAX_TEXT for value in launch.options.values()):
             raise Refusal(400, "too_long", limit=MAX_TEXT)
-        given = self.config.model_dump()
+        # The judge stays on its own server, whichever model the visitor picks.
+        given = self.config.model_copy(update={"judge": judge_route(self.config)}).model_dump()
         if launch.game not in (None, self.config.game):
             given |= Config.load().model_dump(include=set(PER_GAME))
         if "board" in launch.options:

@@ -4,8 +4,7 @@ import secrets
 import time
 from dataclasses import dataclass
 
-from wolfagents.store.record import Store
-from wolfagents.store.rows import GameRow
+from wolfagents.store import GameRow, Store
 
 LOBBY = ""  # in place of a seat. That link counts as joined while the host wants the game to run.
 

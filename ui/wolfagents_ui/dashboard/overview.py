@@ -1,31 +1,25 @@
 """What the page is told about a game as a whole."""
 
-from typing import Any
-
-from wolfagents.engine.decisions import MODES
-from wolfagents.engine.game import Game
-from wolfagents.engine.texts import Lang, Texts, load_texts
-from wolfagents.games.registry import GAMES
-from wolfagents.match.seating import layered
-from wolfagents.store.rows import GameRow, SeatSetup
+from wolfagents.engine import MODES, Lang
+from wolfagents.store import GameRow, Legend, SeatSetup
 from wolfagents_ui.dashboard import Json
 
 
 def listed(game: GameRow, lang: Lang | None = None) -> Json:
     """A line of the history. It holds nothing that the whole table doesn't know."""
     config = game.setup.config
-    texts = load_texts(lang or config.lang, *GAMES[config.game].text_files())
+    legend = game.setup.legend.translated(lang)
     return {
         "id": game.id,
         "created": game.created,
-        "title": texts("title"),
+        "title": legend.texts.get("title", config.game),
         "lang": config.lang,
         "seats": list(game.setup.seats),
         "people": len(game.setup.people),
-        "models": models(game),
+        "models": game.models,
         "faults": config.faults,
         "rounds": game.rounds,
-        "winner": game.winner and texts.name(game.winner),
+        "winner": game.winner and legend.name(game.winner),
         "fork": game.parent_id
         and {"parent": game.parent_id, "step": game.fork_step, "seat": game.fork_seat},
     }
@@ -33,38 +27,30 @@ def listed(game: GameRow, lang: Lang | None = None) -> Json:
 
 def god_view(game: GameRow) -> Json:
     """What only the god view adds. A seat's model or temperature would give its role away."""
-    rules = game.setup.config.rules()
+    legend = game.setup.legend
     return {
         "seed": game.setup.seed,
-        "players": {seat: _player(rules, plan) for seat, plan in game.setup.seats.items()},
-        "hidden_side": rules.hidden_side and rules.texts.name(rules.hidden_side),
-        "modes": {mode: rules.texts.name(mode) for mode in MODES},
+        "players": {seat: _player(legend, held) for seat, held in game.setup.seats.items()},
+        "hidden_side": legend.hidden_side and legend.name(legend.hidden_side),
+        "modes": {mode: legend.name(mode) for mode in MODES},
     }
 
 
-def models(game: GameRow) -> list[str]:
-    if not game.secret:
-        return game.setup.models
-    # All that were named: one that is missing would tell which role a person holds.
-    config = game.setup.config
-    routes = [None, *config.roles.values(), *config.seats.values()]
-    return sorted({str(layered(config, route).model) for route in routes})
-
-
-def role(texts: Texts, key: str) -> Json:
-    return {"key": key, "name": texts.name(key), "icon": texts(f"roles.{key}.icon")}
-
-
-def _player(rules: Game[Any], plan: SeatSetup) -> Json:
-    player = {
-        "role": role(rules.texts, plan.role),
-        "hidden": rules.side(plan.role) == rules.hidden_side,
+def role(legend: Legend, key: str) -> Json:
+    return {
+        "key": key,
+        "name": legend.name(key),
+        "icon": legend.texts.get(f"roles.{key}.icon", "❔"),
     }
-    if plan.route is None:
+
+
+def _player(legend: Legend, held: SeatSetup) -> Json:
+    player = {"role": role(legend, held.role), "hidden": legend.is_hidden(held.role)}
+    if held.route is None:
         return player
-    own = plan.route.temperature
+    own = held.route.temperature
     return player | {
-        "model": plan.route.model,
-        "temperature": rules.persona(plan.role).temperature if own is None else own,
-        "strategy": rules.texts(f"roles.{plan.role}.strategy"),
+        "model": held.route.model,
+        "temperature": legend.temperatures.get(held.role) if own is None else own,
+        "strategy": legend.texts.get(f"roles.{held.role}.strategy", ""),
     }

@@ -4,7 +4,7 @@ import asyncio
 from contextlib import suppress
 from unicodedata import east_asian_width
 
-from wolfagents.engine.events import Event
+from wolfagents.engine import Event
 
 FULL_SPEED = 0.0
 _COLUMNS_A_SECOND, _GLANCE, _LONGEST = 70, 0.6, 5.0

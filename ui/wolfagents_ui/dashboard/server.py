@@ -16,8 +16,8 @@ from fastapi.staticfiles import StaticFiles
 
 from wolfagents.errors import ConfigError, WolfagentsError
 from wolfagents.settings import Config
-from wolfagents.store.record import Store
-from wolfagents.telemetry.game_trace import flush_exports
+from wolfagents.store import Store
+from wolfagents.telemetry import flush_exports
 from wolfagents_ui.dashboard import HERE, STATIC, Refusal, styles
 from wolfagents_ui.dashboard.gate import Gate, refuse
 from wolfagents_ui.dashboard.hosting import Host

@@ -6,10 +6,9 @@ from typing import Annotated
 
 from fastapi import Depends, Header, Request
 
-from wolfagents.engine.texts import Lang
+from wolfagents.engine import Lang
 from wolfagents.errors import RecordError
-from wolfagents.store.record import Store
-from wolfagents.store.rows import GameRow
+from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Json, Refusal, links, overview
 from wolfagents_ui.dashboard.hosting import Host
 from wolfagents_ui.dashboard.launch import Launcher

@@ -1,11 +1,7 @@
 """Stored spans, as the page reads them."""
 
-from wolfagents.store.record import Store
-from wolfagents.store.rows import SpanRow
+from wolfagents.store import SpanRow, Store
 from wolfagents_ui.dashboard import Json
-
-# The reply again, in OpenTelemetry's shape. The page shows it as it was sent.
-_REPEATED = "gen_ai.output.messages"
 
 
 def shown(span: SpanRow) -> Json:
@@ -17,7 +13,7 @@ def shown(span: SpanRow) -> Json:
         "start": span.start_ns / 1e6,
         "end": span.end_ns and span.end_ns / 1e6,
         "error": span.error,
-        "attributes": {k: v for k, v in span.attributes.items() if k != _REPEATED},
+        "attributes": span.attributes,
     }
 
 

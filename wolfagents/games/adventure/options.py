@@ -4,6 +4,7 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from wolfagents.engine.game import Options
 from wolfagents_tools.fields import Lowercase
@@ -18,6 +19,8 @@ class AdventureOptions(Options):
     word_limit: int = Field(50, ge=20, le=150)
     turns: int = Field(12, ge=2, le=60)
     speaker: Annotated[Literal["in_turn", "storyteller"], Lowercase] = "in_turn"
+    # The size of the draw for stock names. Games in format 1 were played with other sizes.
+    name_lots: SkipJsonSchema[int] = Field(10, ge=MAX_HEROES, le=10)
 
     @property
     def given_names(self) -> list[str]:

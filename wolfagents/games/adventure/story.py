@@ -12,7 +12,7 @@ from wolfagents.games.adventure.options import AdventureOptions
 from wolfagents_tools import adventure as tools
 
 STORYTELLER = "P1"
-HEALTH, POTION_HEALS, ITEM_BONUS = 6, 4, 4
+HEALTH, POTION_HEALS, ITEM_BONUS = tools.HEALTH, 4, 4
 NEEDS, GREAT, FUMBLE = 10, 16, 4  # on a twenty-sided die
 ITEMS = get_args(tools.Item)
 
@@ -29,7 +29,8 @@ class Story:
         self.moderator, self.options, self.texts = moderator, options, texts
         given = options.given_names
         stock = [name for name in texts.entries["stock_names"] if name not in given]
-        names = [*given, *moderator.rng.sample(stock, options.heroes - len(given))]
+        drawn = moderator.draw_words(stock, options.heroes - len(given), options.name_lots)
+        names = list(moderator.recall("party").get("names", {}).values()) or [*given, *drawn]
         self.heroes = {s: Hero(n) for s, n in zip(list(moderator.roles)[1:], names, strict=True)}
         self.goal = round((options.turns + 1) // 2 * 2 / 3)  # two thirds of the heroes' rolls
         self.progress, self.secret, self.found = 0, "", False
@@ -70,9 +71,9 @@ class Story:
         names = {seat: hero.name for seat, hero in self.heroes.items()}
         quest = self.options.quest
         moderator.tell(ALL, "party", names=names, quest=quest, goal=self.goal, facts=self._sheets())
-        stock = rng.choice(self.texts.entries["worlds"])["secret"]
+        stock = moderator.draw_words(self.texts.entries["worlds"], 1, lots=5)[0]["secret"]
         move = yield from ask(Ask(STORYTELLER, "keep_secret", [Option(tools.KeepSecret)]))
-        self.secret = move.text or stock
+        self.secret = move.text or moderator.recall("secret_kept").get("secret", stock)
         moderator.tell((STORYTELLER,), "secret_kept", secret=self.secret, answers=STORYTELLER)
         for seat in self.heroes:
             yield from self._narrate(STORYTELLER, "describe", hero=seat)

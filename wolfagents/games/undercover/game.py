@@ -68,11 +68,13 @@ class Undercover(Game[UndercoverOptions]):
         return Ending(winner, winners, {"words": word_of, "order": order})
 
     def _pick_words(self, moderator: Moderator) -> Script[tuple[str, ...]]:
-        drawn = moderator.rng.sample(bank(self.texts.lang).pairs, 5)
+        drawn = moderator.draw_words(bank(self.texts.lang).pairs, 5, lots=62)
         offered = {"pairs": drawn if self.options.bank_only else []}
         move = yield from ask(Ask(HOST, "pick_words", [Option(PickWords)], offered, public=True))
-        own = not self._bad_words(move)
+        before = moderator.recall("words_picked")
+        own = before.get("own", not self._bad_words(move))
         pair = _pair(move) if own else tuple(moderator.rng.sample(drawn[0], 2))
+        pair = tuple(before.get("words", pair))
         moderator.tell((HOST,), "words_picked", words=list(pair), own=own, answers=HOST)
         return pair
 

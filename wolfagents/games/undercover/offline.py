@@ -1,6 +1,7 @@
 """The offline model at Undercover. It knows traits of its own word, and nothing of the other."""
 
 import math
+from dataclasses import replace
 from random import Random
 from statistics import fmean
 
@@ -19,9 +20,22 @@ def plan(view: View, ask: Ask, texts: Texts, rng: Random) -> Plan:
         first, second = rng.sample(rng.choice(ask.data["pairs"] or bank(texts.lang).pairs), 2)
         move = Move("pick_words", {"civilian_word": first, "undercover_word": second})
         return Plan(move, texts("offline.pick", first=first, second=second), 0.9)
-    traits = bank(texts.lang).traits.get(view.all("your_word")[0]["word"].lower())
-    if traits is None:  # it has taken over a seat in a game with words from outside the bank
-        return Plan(ask.random_move(rng), texts("offline.unknown_word"), 0)
+    word = view.all("your_word")[0]["word"].lower()
+    if traits := bank(texts.lang).traits.get(word):
+        return _play(view, ask, traits, texts, rng)
+    bluff = _play(view, ask, _borrowed_traits(word, texts), texts, rng)
+    return replace(bluff, reasoning=texts("offline.unknown_word"))
+
+
+def _borrowed_traits(word: str, texts: Texts) -> Traits:
+    """For a seat that was taken over with a word from outside the bank. Seats with the same word
+    borrow the same traits, so the votes still follow from the clues."""
+    known = bank(texts.lang).traits.values()
+    safe = [traits for traits in known if word not in " ".join(traits.vague + traits.telling)]
+    return Random(word).choice(safe or list(known))
+
+
+def _play(view: View, ask: Ask, traits: Traits, texts: Texts, rng: Random) -> Plan:
     fits = _fits(view, traits, texts)
     misfits = sum(fit < _FITS for fit in fits.values())
     odd_one_out = view.role == "undercover" or (view.role != "civilian" and 2 * misfits > len(fits))

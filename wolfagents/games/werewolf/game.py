@@ -19,7 +19,7 @@ from wolfagents.games.werewolf.offline.mind import Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.games.werewolf.roles.base import wolf_roles
-from wolfagents.games.werewolf.village import WOLVES, GameOver, Village
+from wolfagents.games.werewolf.village import WOLVES, GameOver, Resident, Village
 from wolfagents_tools.base import Tool
 from wolfagents_tools.table import SpeakAndClaim, UpdateBelief, Vote
 
@@ -67,6 +67,9 @@ class Werewolf(Game[WerewolfOptions]):
         tools += ROLES[role].tools(self.options)
         return Persona(tools, ROLES[role].temperature)
 
+    def acts_in_secret_when_out(self) -> bool:
+        return any(ROLES[role].on_death is not Resident.on_death for role in self._deck)
+
     def vocabulary(self) -> dict[str, list[str]]:
         return {"role": list(self.options.counts)}
 
@@ -85,7 +88,7 @@ class Werewolf(Game[WerewolfOptions]):
         return replace(
             super().secrets(view),
             teammates=tuple(seat for seat in pack["wolves"] if seat != view.seat) if pack else (),
-            saved_target=victim if victim and dawn and victim not in dawn["out"] else None,
+            unannounced=victim if victim and dawn and victim not in dawn["out"] else None,
         )
 
     def review(self, view: View, move: Move) -> Objection | None:
@@ -99,8 +102,8 @@ class Werewolf(Game[WerewolfOptions]):
         leaks = [self.texts("faults.teammate", seat=seat) for seat in secrets.teammates]
         if ROLES[view.role].wolf:
             leaks.append(self.texts("faults.confession"))
-        if secrets.saved_target:
-            leaks.append(self.texts("faults.night_knowledge", seat=secrets.saved_target))
+        if secrets.unannounced:
+            leaks.append(self.texts("faults.night_knowledge", seat=secrets.unannounced))
         return leaks
 
     def _flaw(self) -> str | None:

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter, Depends, Request
 
-from wolfagents.tournament import report, stored
+from wolfagents import tournament
 from wolfagents_ui.dashboard import Json
 from wolfagents_ui.dashboard.gate import language
 from wolfagents_ui.dashboard.site import Here, owner_only
@@ -13,7 +13,7 @@ router = APIRouter(dependencies=[Depends(owner_only)])
 
 @router.get("/tournaments")
 def tournaments(site: Here) -> Json:
-    found = stored.tournaments(site.store)
+    found = tournament.tournaments(site.store)
     return {
         "tournaments": [
             {"id": t.id, "created": t.created, "names": t.schedule.names} for t in found
@@ -23,8 +23,8 @@ def tournaments(site: Here) -> Json:
 
 @router.get("/tournaments/{tournament_id}")
 def standings(site: Here, request: Request, tournament_id: str) -> Json:
-    figures = report.report(site.store, tournament_id)
-    texts = standings_texts(figures["game"], language(request))
+    figures = tournament.report(site.store, tournament_id)
+    texts = standings_texts(language(request), tournament.legend_of(site.store, tournament_id))
     return {
         "heading": texts("standings.heading", **figures),
         "side": texts.name(figures["hidden_side"]),

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel, ConfigDict
 
 from wolfagents.match import replay, seating
-from wolfagents.players.form import form
+from wolfagents.players import form
+from wolfagents.store import delete
 from wolfagents_ui.dashboard import Json, Refusal, links
 from wolfagents_ui.dashboard.gate import language
 from wolfagents_ui.dashboard.launch import Launch, Speed, Text
@@ -19,6 +20,10 @@ router = APIRouter(dependencies=[Depends(owner_only)])
 class Control(BaseModel):
     action: Literal["pause", "play", "step", "speed", "stop", "resume"]
     speed: Speed | None = None
+
+
+class Deletion(BaseModel):
+    confirmed: Literal[True]
 
 
 class Fork(BaseModel):
@@ -77,16 +82,22 @@ async def control(site: Here, game: Readable, order: Control) -> Json:
     return site.state(site.store.game(game.id), owner=True)
 
 
+@router.post("/games/{game_id}/delete")
+def delete_game(site: Here, game: Readable, _: Deletion) -> Json:
+    delete(site.store, [game.id])
+    return {}
+
+
 @router.get("/games/{game_id}/forks")
 async def forks(site: Here, game: Revealed) -> Json:
     """The game's forks, and the decisions from which another could start."""
-    texts = game.setup.config.rules().texts
+    legend = game.setup.legend
     decisions = [
         {
             "step": row.step,
             "seat": row.decision.seat,
-            "tool": texts(f"tools.{row.decision.move.tool}.label"),
-            "said": " ".join(texts.name(str(v)) for v in row.decision.move.args.values() if v),
+            "tool": legend.text("tools", row.decision.move.tool, "label"),
+            "said": " ".join(legend.name(str(v)) for v in row.decision.move.args.values() if v),
         }
         for row in site.store.decisions(game.id)
     ]

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from wolfagents.engine.texts import LANGS
-from wolfagents.store.lines import export_text
+from wolfagents.engine import LANGS
+from wolfagents.store import export_text
 from wolfagents_ui.dashboard import Json, Refusal, feed, overview, page_texts, traces
 from wolfagents_ui.dashboard.export import html_replay
 from wolfagents_ui.dashboard.gate import language
@@ -60,9 +60,9 @@ def spans(site: Here, game: Revealed, after: Count = 0) -> Json:
 @router.get("/games/{game_id}/spans/{span_id}")
 def span(site: Here, game: Revealed, span_id: str) -> Json:
     found = site.store.span(span_id)
-    while found and found.game_id != game.id and game.parent_id:
-        game = site.store.game(game.parent_id)  # a fork's early decisions were made there
-    if not found or found.game_id != game.id:
+    turns = {row.decision.span_id for row in site.store.decisions(game.id)} - {None}
+    # A fork's early decisions were made in another game.
+    if not found or not (found.game_id == game.id or turns & {found.id, found.parent_id}):
         raise Refusal(404, "no_span")
     return {"spans": traces.in_full(site.store, found)}
 

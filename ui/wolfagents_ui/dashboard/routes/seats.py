@@ -7,8 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends
 from pydantic import BaseModel
 
-from wolfagents.players.form import form
-from wolfagents.players.human import SPEECH_LIMIT
+from wolfagents.players import SPEECH_LIMIT, form
 from wolfagents_ui.dashboard import Json, Refusal, feed, links, overview
 from wolfagents_ui.dashboard.launch import Text
 from wolfagents_ui.dashboard.routes.reading import Count
@@ -52,7 +51,7 @@ async def seat(site: Here, link: SeatLink, owner: IsOwner, after: Count = 0) -> 
         news["about"] = overview.listed(game)
     person = site.host.person(game.id, link.seat)
     if person and (pending := person.pending) and not pending.answer.done():
-        news["turn"] = asdict(form(person.game.texts, pending.ask)) | {
+        news["turn"] = asdict(form(person.texts, pending.ask)) | {
             "token": pending.token,
             "seconds": pending.deadline - time.time(),
             "limit": SPEECH_LIMIT,
@@ -78,12 +77,11 @@ async def lobby(site: Here, owner: IsOwner, token: LinkToken = "") -> Json:
         raise Refusal(404, "no_link")
     game = site.store.game(link.game_id)
     config, (_, *seats) = game.setup.config, links.of_game(site.store, game.id)
-    texts = config.rules().texts
     people = [
         {
             "token": seat.token,
             "joined": seat.joined is not None,
-            "role": None if wish == "random" else overview.role(texts, wish),
+            "role": None if wish == "random" else overview.role(game.setup.legend, wish),
         }
         for seat, wish in zip(seats, config.humans, strict=True)
     ]

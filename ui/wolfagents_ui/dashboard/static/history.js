@@ -1,17 +1,33 @@
 // Stored games, the newest first.
 
-import { get, memory } from "./api.js";
-import { h, tag } from "./dom.js";
+import { get, memory, post } from "./api.js";
+import { action, alertLine, h, tag } from "./dom.js";
 import { date, named, percent, t } from "./texts.js";
 
 export async function historyPage(page, number) {
   const { games, more } = await get(`/games?page=${number}`);
+  const alert = alertLine();
+  const deleter = (game) =>
+    h(
+      "button",
+      {
+        "aria-label": `${t("history.delete")} ${game.id}`,
+        disabled: ["running", "paused"].includes(game.status),
+        onclick: action(alert, async () => {
+          if (!confirm(t("history.sure", game))) return;
+          await post(`/games/${game.id}/delete`, { confirmed: true });
+          await historyPage(page, games.length > 1 ? number : Math.max(number - 1, 0));
+        }),
+      },
+      t("history.delete"),
+    );
   page.show(
     h(
       ".page.stack",
       h("h1", t("nav.history")),
+      alert,
       games.length
-        ? gameList(games)
+        ? gameList(games, deleter)
         : h("p.empty", t("history.none"), " ", h("a", { href: "#/" }, t("history.first"))),
       h(
         ".row",
@@ -22,12 +38,12 @@ export async function historyPage(page, number) {
   );
 }
 
-export const gameList = (games) =>
+export const gameList = (games, button) =>
   h(
     ".sheet.games",
     games.map((game) => {
       const seat = !game.winner && memory.get(`seat.${game.id}`);
-      return h(
+      const link = h(
         "a",
         { href: seat ? `#/seat/${seat}` : `#/game/${game.id}` },
         h(
@@ -53,5 +69,6 @@ export const gameList = (games) =>
           ? h("span.result", t("history.winner", game))
           : h(`span.status.${game.status}`, t(`status.${game.status}`)),
       );
+      return h(".entry", link, button?.(game));
     }),
   );

@@ -2,9 +2,9 @@
 
 import { action, alertLine, h, icon, redraw, tag } from "./dom.js";
 import { duration, named, t } from "./texts.js";
-import { kindOf, outcomeTags, own, pairs, parsed, plain } from "./values.js";
+import { kindOf, outcomeTags, own, pairs, parsed } from "./values.js";
 
-const BODIES = ["wolfagents.request", "wolfagents.reply"];
+const BODIES = ["wolfagents.request", "wolfagents.reply", "gen_ai.output.messages"];
 
 export function spanDetail(element, table, { spans, error }, chosen) {
   redraw(element, [spans, error?.message, chosen], () => {
@@ -64,9 +64,9 @@ function head(table, span, parts) {
 const PARTS = {
   chat(span) {
     const usage = (name) => span.attributes[`gen_ai.usage.${name}`];
-    const [request, reply] = BODIES.map((name) => span.attributes[name]);
+    const [request, reply, output] = BODIES.map((name) => span.attributes[name]);
     const sent = parsed(request);
-    const answer = parsed(reply)?.choices?.[0]?.message;
+    const answer = parsed(output)?.[0];
     return [
       h(
         "h3.row",
@@ -84,12 +84,11 @@ const PARTS = {
         temperature: span.attributes["gen_ai.request.temperature"],
       }),
       h("h4", t("traces.request")),
-      sent?.messages.map(message),
-      raw(t("traces.raw_request"), request),
-      reply !== undefined && [
-        h("h4", t("traces.reply")),
-        answer ? [message(answer), raw(t("traces.raw_reply"), reply)] : h("pre", reply),
-      ],
+      sent && messages(sent).map(message),
+      request !== undefined && raw(t("traces.raw_request"), request),
+      (answer || reply !== undefined) && h("h4", t("traces.reply")),
+      answer && answered(answer),
+      reply !== undefined && (answer ? raw(t("traces.raw_reply"), reply) : h("pre", reply)),
     ];
   },
   execute_tool: (span) => [
@@ -107,15 +106,27 @@ const PARTS = {
     ),
 };
 
-/** A server may answer with anything, so no part of a message is taken for granted. */
-function message({ role = "assistant", content, reasoning_content, reasoning, tool_calls }) {
-  const calls = Array.isArray(tool_calls) ? tool_calls : [];
-  const said = [reasoning_content ?? reasoning, content].filter(Boolean).map(plain);
-  const called = calls.map(
-    (call) => `${plain(call?.function?.name)}(${plain(call?.function?.arguments)})`,
-  );
-  return h(".message", h("b", plain(role)), h("pre", [...said, ...called].join("\n\n")));
+/** A Chat Completions request has `messages`; a Responses one has `instructions` and `input`. */
+const messages = (sent) =>
+  sent.messages ?? [{ role: "system", content: sent.instructions }, ...(sent.input ?? [])];
+
+const call = ({ name, arguments: args }) => `${name}(${args})`;
+
+const said = (role, texts) =>
+  h(".message", h("b", role), h("pre", texts.filter(Boolean).join("\n\n")));
+
+function message({ role, content, output, reasoning_content, tool_calls = [], ...item }) {
+  const text = Array.isArray(content) ? content.map((part) => part.text).join("") : content;
+  const calls = item.name ? [item] : tool_calls.map((each) => each.function);
+  const speaker = role ?? (item.name ? "assistant" : "tool");
+  return said(speaker, [reasoning_content, text, output, ...calls.map(call)]);
 }
+
+const answered = ({ role, parts }) =>
+  said(
+    role,
+    parts.map((part) => (part.type === "tool_call" ? call(part) : part.content)),
+  );
 
 const raw = (label, text) => h("details.raw", h("summary", label), h("pre", text));
 

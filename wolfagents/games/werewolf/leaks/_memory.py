@@ -37,7 +37,7 @@ def passage(tokens: Sentence, author: str = "") -> Passage:
 def seat_roles(secrets: Secrets) -> dict[str, str]:
     """Name the seats that mean something to the speaker."""
     roles = dict.fromkeys(secrets.teammates, "MATESEAT") | {secrets.speaker: "SELF"}
-    victim = secrets.saved_target
+    victim = secrets.unannounced
     if victim and not any(_tells_of_attack(line, victim) for line in secrets.public):
         roles[victim] = "VICTIM"
     return roles

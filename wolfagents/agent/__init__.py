@@ -1,0 +1,7 @@
+"""One seat's SDK agent: its tools, its guardrails, its prompt and its turn."""
+
+from wolfagents.agent.attempt import Guards
+from wolfagents.agent.judge import Judge
+from wolfagents.agent.seat import AgentPlayer
+
+__all__ = ["AgentPlayer", "Guards", "Judge"]

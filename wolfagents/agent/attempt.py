@@ -1,0 +1,120 @@
+"""The context of one SDK run: what became of each call in one reply. Each call is a span."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pydantic_core import to_jsonable_python
+
+from wolfagents.agent.judge import Judge
+from wolfagents.agent.prompt import Prompt
+from wolfagents.engine import Ask, Decision, Game, Intervention, Move, Seat, View
+from wolfagents.engine.decisions import Objection
+from wolfagents.models import current
+from wolfagents.models.base import calls_in
+from wolfagents.models.repairing import UNREADABLE
+from wolfagents.telemetry import MoveSpans, ToolSpan
+from wolfagents_tools.base import Tool
+from wolfagents_tools.table import UpdateBelief
+
+
+@dataclass(frozen=True)
+class Guards:
+    """Which checks are on."""
+
+    game: Game[Any]
+    leak: bool = True
+    speech: bool = True
+    judge: Judge | None = None
+
+
+@dataclass
+class Attempt:
+    view: View
+    ask: Ask
+    guards: Guards
+    prompt: Prompt
+    spans: MoveSpans
+    log: Callable[[Intervention], None]
+    may_hold: bool = True  # a turn reconsiders once
+
+    # What came of the reply.
+    accepted: Decision | None = None
+    held: Decision | None = None  # the move that a drop in confidence suspended
+    beliefs: dict[Seat, float] | None = None
+    objections: list[tuple[Objection, str]] = field(default_factory=list)  # each with its draft
+    only_notes: bool = True
+    charged: bool = False  # it counts against the turn's attempts
+    items: list[Any] = field(default_factory=list)  # the reply and our answers, as messages
+
+    # The call that is being checked. The `legal` guardrail reads it for those that follow.
+    call: Tool = field(init=False)
+    draft: Decision = field(init=False)
+    _span: ToolSpan | None = None
+
+    def begin(self, tool: str, call_id: str, arguments: str) -> str:
+        """Open a call's span. Returns the arguments as the model wrote them."""
+        given = json.loads(arguments)
+        written: str = given.get(UNREADABLE, arguments)
+        self.only_notes &= tool == UpdateBelief.name
+        self._span = self.spans.begin(self.view.seat, tool, call_id, str(written), "model")
+        self._span.note(given.get("confidence"), current().exchange.injected)
+        return str(written)
+
+    def reject(self, objection: Objection) -> str:
+        """Returns what the model is told."""
+        said = self.prompt.rejection(self.ask, objection)
+        self.objections.append((objection, self._open.arguments))
+        self._open.end("rejected", said, error=objection.mode)
+        return said
+
+    def ignore(self) -> str:
+        self._open.end("ignored", self.prompt.texts("prompt.ignored"))
+        return self.prompt.then_due(self.ask, "ignored")
+
+    def unknown_tool(self, call_id: str) -> str:
+        call = next(c for c in calls_in(current().exchange.output or ()) if c.call_id == call_id)
+        self.begin(call.name, call_id, call.arguments)
+        return self.reject(Objection("illegal", "unknown_tool"))
+
+    # What the tools' bodies call.
+
+    def play(self, reasoning: str, confidence: float, /, **move: Any) -> str:
+        made = self.ask.completed(Move(self.call.name, to_jsonable_python(move)))
+        self.accepted = replace(self.draft, move=made, reasoning=reasoning, confidence=confidence)
+        self.spans.accept(self._open, confidence)
+        return self.prompt.texts("prompt.accepted")
+
+    def suspect(self, suspicion: dict[Seat, float]) -> str:
+        self.beliefs = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}
+        self._open.end("noted", self.prompt.texts("prompt.noted"))
+        return self.prompt.then_due(self.ask, "noted")
+
+    # After the run.
+
+    def finish(self, items: list[Any], final_output: str) -> None:
+        self.items = items
+        if self._span is None:  # to the SDK, a reply in prose is a finished run
+            self.only_notes = False
+            self.objections.append((Objection("illegal", "no_call"), final_output))
+            self.items.append({"role": "user", "content": self.last_said})
+
+    def charge(self) -> None:
+        self.charged = True
+        self.objections = self.objections or [(Objection("illegal", "no_call"), "")]
+
+    def abandon(self) -> None:
+        """End the span of a call that an error or the turn's clock cut short."""
+        if self._span and not self._span.outcome:
+            self._span.end("rejected", "", error="interrupted")
+
+    @property
+    def last_said(self) -> str:
+        objection = self.objections[-1][0] if self.objections else Objection("illegal", "no_call")
+        return self.prompt.rejection(self.ask, objection)
+
+    @property
+    def _open(self) -> ToolSpan:
+        assert self._span
+        return self._span

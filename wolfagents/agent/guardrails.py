@@ -1,0 +1,131 @@
+"""The SDK's tool input guardrails, one for each concern. They run before a tool has any effect."""
+
+from typing import Any
+
+from agents import (
+    ToolGuardrailFunctionOutput,
+    ToolInputGuardrail,
+    ToolInputGuardrailData,
+    tool_input_guardrail,
+)
+
+from wolfagents.agent.attempt import Attempt, Guards
+from wolfagents.engine import Decision, Intervention
+from wolfagents.engine.decisions import Objection
+from wolfagents.guardrails import legality
+from wolfagents.guardrails.confidence import confidence_drop
+from wolfagents.guardrails.leaks import find_leak
+from wolfagents.guardrails.speech import runaway, unfit
+from wolfagents.models import current
+from wolfagents_tools.base import Action, Tool
+from wolfagents_tools.table import UpdateBelief
+
+Verdict = ToolGuardrailFunctionOutput
+
+
+def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[Any]]:
+    """In the order that they run. The first to object ends the call."""
+    if not issubclass(tool, Action):
+        return [well_formed]
+    concerns = [
+        (legal, True),
+        (length, tool.words),
+        (leak, tool.public and guards.leak),
+        (speech, tool.public and guards.speech),
+        (game_rules, True),
+        (judge, tool.public and guards.judge),
+        (confidence, True),
+    ]
+    return [guardrail for guardrail, applies in concerns if applies]
+
+
+@tool_input_guardrail
+def well_formed(data: ToolInputGuardrailData) -> Verdict:
+    attempt, given = _attempt(data), data.context
+    arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
+    call = legality.parse(UpdateBelief, arguments)
+    if isinstance(call, Objection):
+        return _verdict(attempt, call)
+    attempt.call = call
+    return Verdict.allow()
+
+
+@tool_input_guardrail
+def legal(data: ToolInputGuardrailData) -> Verdict:
+    attempt, given = _attempt(data), data.context
+    arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
+    if attempt.accepted or attempt.held:  # the SDK runs every call in a reply
+        return Verdict.reject_content(attempt.ignore())
+    checked = legality.check(attempt.view, attempt.ask, given.tool_name, arguments)
+    if isinstance(checked, Objection):
+        return _verdict(attempt, checked)
+    call, move = checked
+    attempt.call = call
+    attempt.draft = Decision(attempt.view.seat, move, "model", call.reasoning, call.confidence)
+    attempt.draft.injected = current().exchange.injected is not None
+    return Verdict.allow()
+
+
+@tool_input_guardrail
+def length(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    written = (attempt.draft.move.args[name] for name in attempt.call.words)
+    return _verdict(attempt, next(filter(None, map(runaway, written)), None))
+
+
+@tool_input_guardrail
+def leak(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    game, draft = attempt.guards.game, attempt.draft
+    secrets = game.secrets(attempt.view).thinking(draft.reasoning)
+    kind = find_leak(type(game), secrets, draft.move.text)
+    return _verdict(attempt, Objection("leak", kind) if kind else None)
+
+
+@tool_input_guardrail
+def speech(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    return _verdict(attempt, unfit(attempt.view, attempt.draft.move.text, attempt.prompt.texts))
+
+
+@tool_input_guardrail
+def game_rules(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    objection = attempt.guards.game.review(attempt.view, attempt.draft.move)
+    switched_on = {"leak": attempt.guards.leak, "off_topic": attempt.guards.speech}
+    return _verdict(
+        attempt, objection if objection and switched_on.get(objection.mode, True) else None
+    )
+
+
+@tool_input_guardrail
+async def judge(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    guards, text = attempt.guards, attempt.draft.move.text
+    assert guards.judge
+    leaks = await guards.judge.finds_leak(guards.game.secrets(attempt.view), text)
+    if leaks is None and guards.judge.blocks_without_verdict:
+        return _verdict(attempt, Objection("leak", "judge_failed"))
+    if leaks is None:
+        attempt.log(Intervention("leak", "judge_failed", "allowed", draft=text))
+    return _verdict(attempt, Objection("leak", "judge") if leaks else None)
+
+
+@tool_input_guardrail
+def confidence(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    drop = (
+        confidence_drop(attempt.view, attempt.draft.confidence or 0) if attempt.may_hold else None
+    )
+    if drop:
+        attempt.held = attempt.draft
+    return _verdict(attempt, drop)
+
+
+def _attempt(data: ToolInputGuardrailData) -> Attempt:
+    attempt: Attempt = data.context.context
+    return attempt
+
+
+def _verdict(attempt: Attempt, objection: Objection | None) -> Verdict:
+    return Verdict.reject_content(attempt.reject(objection)) if objection else Verdict.allow()

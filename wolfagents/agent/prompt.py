@@ -1,0 +1,128 @@
+"""What a seat's model reads. Each turn adds whole messages, and none is ever edited:
+
+user        what happened since the seat last acted, then the ask
+assistant   its accepted calls
+tool        their results
+assistant   "Done.", because some servers refuse a user message straight after a result
+"""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from wolfagents.engine import Ask, Event, Texts, View, quote
+from wolfagents.engine.decisions import Objection
+from wolfagents.engine.events import PastTurn
+from wolfagents.guardrails import objections
+
+TEXTS = Path(__file__).with_name("texts")
+Message = dict[str, Any]
+
+
+class Prompt:
+    """The messages follow from the view alone, so a resumed game sends the same ones."""
+
+    def __init__(self, texts: Texts) -> None:
+        self.texts = texts.over(objections.TEXTS, TEXTS)
+        self._left_out: set[int] = set()  # places in the view whose words a provider refused
+
+    def instructions(self, role: str, options: object) -> str:
+        return self.texts("prompt.instructions", role=role, options=options)
+
+    def messages(self, view: View, ask: Ask) -> list[Message]:
+        messages: list[Message] = []
+        told, erred = 0, False
+        for number, turn in enumerate(view.turns, start=1):
+            if -number not in self._left_out:
+                messages.append(self._asking(view, range(told, turn.heard), turn.ask, erred))
+                messages += self._answer(turn, number)
+                told = turn.heard
+            erred |= turn.erred
+        return [*messages, self._asking(view, range(told, len(view.events)), ask, erred)]
+
+    def rejection(self, ask: Ask, objection: Objection) -> str:
+        said = objections.reason(self.texts, objection)
+        if objection.mode != "low_confidence":
+            said = self.texts("prompt.rejected", reason=said)
+        return f"{_defused(said)}\n{self._due(ask, spell_out=True)}"
+
+    def then_due(self, ask: Ask, key: str) -> str:
+        return f"{self.texts(f'prompt.{key}')}\n{self._due(ask, spell_out=True)}"
+
+    def asked_again(self, rejection: str) -> list[Message]:
+        """In place of the failed replies."""
+        return [self._says("no_move"), {"role": "user", "content": rejection}]
+
+    def shorten(self, view: View, cause: str) -> bool:
+        """Leave out words for good, to suit a provider; facts stay. False if none can go."""
+        # Others' words are known by their place, and the seat's own turns by negative numbers.
+        passages = [(n, n) for n, event in enumerate(view.events) if _by_another(view, event)]
+        passages += [(turn.heard, -n) for n, turn in enumerate(view.turns, start=1)]
+        shown = sorted(passage for passage in passages if passage[1] not in self._left_out)
+        if cause == "too_long":
+            shown = shown[: (len(shown) + 1) // 2]
+        elif cause == "moderated":  # it doesn't say which passage, so first suspect the new ones
+            taken = view.turns[-1].heard if view.turns else 0
+            shown = [passage for passage in shown if passage[0] >= taken] or shown
+        else:
+            return False
+        self._left_out.update(key for _, key in shown)
+        return bool(shown)
+
+    def _asking(self, view: View, news: range, ask: Ask, spell_out: bool) -> Message:
+        lines = [] if news.start else [self.texts("prompt.you", seat=view.seat)]
+        omitted = self.texts("prompt.omitted")
+        for place in news:
+            line = omitted if place in self._left_out else self._line(view, view.events[place])
+            if line and not (line == omitted and lines[-1:] == [omitted]):
+                lines.append(line)
+        asked = [_defused(self.texts(f"asks.{ask.prompt}", **ask.data))]
+        asked += [self.texts("prompt.beliefs")] if ask.beliefs else []
+        asked.append(self._due(ask, spell_out))
+        return {"role": "user", "content": "\n".join(lines) + "\n\n" + "\n".join(asked)}
+
+    def _line(self, view: View, event: Event) -> str | None:
+        if event.type in ("thought", "belief") or event.data.get("speaker") == view.seat:
+            return None  # it is in the seat's own call
+        label = "private" if not event.public else None if "speaker" in event.data else "moderator"
+        prefix: str = self.texts.entries[f"prompt.{label}"] if label else ""
+        return prefix + _defused(self.texts.event(event))
+
+    def _answer(self, turn: PastTurn, number: int) -> list[Message]:
+        if not turn.calls:
+            return [self._says("no_move")]
+        calls, results = [], []
+        for call in turn.calls:
+            kind, result = ("move", "accepted") if call is turn.calls[-1] else ("note", "noted")
+            call_id = f"{kind}{number:05}"  # nine letters and digits, which even Mistral takes
+            arguments = _defused(quote(call.args))
+            calls.append({"call_id": call_id, "name": call.tool, "arguments": arguments})
+            results.append({"call_id": call_id, "output": self.texts(f"prompt.{result}")})
+        return [
+            *({"type": "function_call", **call} for call in calls),
+            *({"type": "function_call_output", **result} for result in results),
+            self._says("done"),
+        ]
+
+    def _due(self, ask: Ask, spell_out: bool) -> str:
+        """The end of every ask and rejection. Small models do little but what it says."""
+        last_line = self.texts("prompt.due", tools=list(ask.tools), targets=ask.targets)
+        if not spell_out:
+            return last_line
+        option = ask.options[0]
+        names = [name for name in option.tool.model_fields if name not in option.extras]
+        blanks = {name: 0.0 if name == "confidence" else "..." for name in names}
+        form = json.dumps({"name": option.tool.name, "arguments": blanks})
+        return f"{self.texts('prompt.form', form=form)}\n{last_line}"
+
+    def _says(self, key: str) -> Message:
+        return {"role": "assistant", "content": self.texts(f"prompt.{key}")}
+
+
+def _by_another(view: View, event: Event) -> bool:
+    return bool(event.data.get("speaker", view.seat) != view.seat)
+
+
+def _defused(text: str) -> str:
+    """Chat templates mark turns and tool calls with angle brackets, which no player may forge."""
+    return text.replace("<", "‹").replace(">", "›")

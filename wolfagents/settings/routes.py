@@ -1,0 +1,180 @@
+"""Where each call goes, and with which key. Nothing else decides either.
+
+A key belongs to one server. A route inherits a key's variable only while it stays on that server,
+and the default variable goes to a base URL only if no other could be meant.
+"""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from dotenv import dotenv_values
+
+from wolfagents.errors import ConfigError
+from wolfagents.settings.config import Config, Route
+from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
+from wolfagents.settings.tables import checked_url
+
+
+@dataclass(frozen=True)
+class Destination:
+    label: str  # what people are shown, such as "deepseek/deepseek-flash"
+    provider_name: str
+    model: str  # what the request names
+    provider: Provider
+    base_url: str = ""  # none for a built-in model
+    key_variable: str | None = None
+
+    def key(self) -> str | None:
+        """Read anew each time, so that a corrected .env needs no restart."""
+        if not (name := self.key_variable):
+            return None
+        optional = self.provider.local and name == self.provider.api_key_env
+        key = _variable(name, needed=not optional)
+        if not key and not optional:
+            raise ConfigError(f"No key for {self.label}. Set {name} in the environment or in .env.")
+        if not (key.isascii() and key.isprintable()):
+            raise ConfigError(f"{name} holds a character that no key has. Copy the key again.")
+        return key or None
+
+
+def resolve_route(config: Config, *overrides: Route | None) -> Route:
+    """The top level's route, with each of `overrides` over what came before it."""
+    route = Route(model="offline")
+    for layer in filter(None, (config, *overrides)):
+        given = layer.model_dump(include=set(Route.model_fields), exclude_none=True)
+        if layer.model and config.provider_of(layer.model):
+            given.setdefault("base_url", None)
+        if layer.model and layer.model != route.model:
+            given.setdefault("extra_body", None)  # they were another model's parameters
+        if _server(config, route.model_copy(update=given)) != _server(config, route):
+            given.setdefault("api_key_env", None)
+        route = route.model_copy(update=given)
+    if route.base_url and route.api_key_env is None:
+        route = route.model_copy(update={"api_key_env": _key_of(config, route.base_url)})
+    return route
+
+
+def judge_route(config: Config) -> Route | None:
+    if not config.judge:
+        return None
+    return resolve_route(config.model_copy(update={"temperature": 0.0}), config.judge)
+
+
+def destination(config: Config, route: Route) -> Destination:
+    """Of a resolved route."""
+    label = str(route.model)
+    if label in BUILT_IN:
+        return Destination(label, label, label, Provider())
+    if route.base_url:  # the name goes whole, since some, like "openai/gpt-oss-20b", hold a slash
+        custom = config.provider(CUSTOM)
+        return Destination(label, CUSTOM, label, custom, route.base_url, route.api_key_env)
+    if not (name := config.provider_of(label)):
+        known = ", ".join(each for each in PROVIDERS | config.providers if each != CUSTOM)
+        raise ConfigError(
+            f"Unknown model {label[:80]!r}. Use offline, provider/name ({known}), "
+            "or a plain name with --base-url."
+        )
+    provider = config.provider(name)
+    url = _chosen_url(config, name) or provider.base_url
+    if not url:
+        raise ConfigError(f"Set {provider.base_url_env} or providers.{name}.base_url for {label}.")
+    key = provider.api_key_env if route.api_key_env is None else route.api_key_env
+    return Destination(label, name, label.partition("/")[2], provider, url, key)
+
+
+def check_routes(config: Config, routes: Iterable[Route]) -> None:
+    """Refuse an unknown model, a missing key, or a key that might be any of several servers'."""
+    default = config.provider(CUSTOM).api_key_env
+    for route in routes:
+        destination(config, route).key()
+    unnamed = _servers_without_key(config)
+    if len(unnamed) > 1 and default and _variable(default) and not _claimed(config, default):
+        raise ConfigError(
+            f"{default} is set, but could be meant for {' or '.join(sorted(unnamed))}. "
+            f'Put api_key_env = "{default}" beside the base_url that it belongs to.'
+        )
+
+
+def pinned(config: Config, routes: Iterable[Route]) -> Config:
+    """The settings with the URLs that these routes take from the environment written in, so that
+    a resume from another shell doesn't send a gateway's key to the provider's own server."""
+    providers = dict(config.providers)
+    for name in {destination(config, route).provider_name for route in routes}:
+        if name not in BUILT_IN and (url := _chosen_url(config, name)):
+            providers[name] = providers.get(name, Provider()).under(Provider(base_url=url))
+    return config.model_copy(update={"providers": providers})
+
+
+def moved(config: Config, old: str, new: str, *, providers: bool = True) -> Config:
+    """The settings with one server at a new address."""
+
+    def move(holder: Any) -> Any:
+        return holder.model_copy(update={"base_url": new}) if holder.base_url == old else holder
+
+    own = {name: move(each) if providers else each for name, each in config.providers.items()}
+    changed: Config = move(config).with_routes(move).model_copy(update={"providers": own})
+    return changed
+
+
+def _server(config: Config, route: Route) -> str | None:
+    return route.base_url or config.provider_of(str(route.model))
+
+
+def _key_of(config: Config, url: str) -> str | None:
+    named = {route.api_key_env for route in config.routes if route.base_url == url} - {None}
+    if named:
+        return named.pop() if len(named) == 1 else None
+    default = config.provider(CUSTOM).api_key_env
+    alone = _servers_without_key(config) == {url} and not _claimed(config, default)
+    return default if alone else None
+
+
+def _servers_without_key(config: Config) -> set[str]:
+    named = {route.base_url for route in config.routes if route.api_key_env is not None}
+    return {route.base_url for route in config.routes if route.base_url} - named
+
+
+def _claimed(config: Config, variable: str | None) -> bool:
+    return any(holder.api_key_env == variable for holder in config.routes) or any(
+        provider.api_key_env == variable and name != CUSTOM
+        for name, provider in config.providers.items()
+    )
+
+
+def _chosen_url(config: Config, name: str) -> str | None:
+    """Where the user has put a provider, in the settings or else in the environment."""
+    provider = config.provider(name)
+    if url := config.providers.get(name, Provider()).base_url:
+        return url
+    if not provider.base_url_env or not (value := _variable(provider.base_url_env)):
+        return None
+    try:
+        return checked_url(_as_url(value, provider))
+    except ValueError as error:
+        raise ConfigError(f"Bad {provider.base_url_env}: {error}.") from None
+
+
+def _as_url(value: str, provider: Provider) -> str:
+    if provider.local and "://" not in value:  # as Ollama takes it: a host, a port or both
+        given, usual = urlsplit(f"//{value}"), urlsplit(provider.base_url or "")
+        host = usual.hostname if given.hostname in (None, "0.0.0.0", "::") else given.hostname
+        host = f"[{host}]" if ":" in str(host) else host
+        value = f"http://{host}:{given.port or usual.port}{given.path}"
+    parts = urlsplit(value)
+    path = parts.path.rstrip("/") or provider.base_url_path or ""
+    return parts._replace(path=path).geturl()
+
+
+def _variable(name: str, *, needed: bool = False) -> str:
+    """From the environment, or from `.env` in the working folder."""
+    if value := os.environ.get(name):
+        return value.strip()
+    with suppress(OSError, UnicodeDecodeError):
+        return (dotenv_values(".env", encoding="utf-8-sig").get(name) or "").strip()
+    if needed:
+        raise ConfigError(f"Can't read .env, to find {name}. Save it as readable UTF-8 text.")
+    return ""
