@@ -20,6 +20,12 @@ WHOLE = {
     "python": reply(content='vote(reasoning="It\'s P3.", confidence=0.8, target=P3)'),
     "name, then JSON": reply(content=f"vote {json.dumps(ARGS)}"),
     "JSON in brackets": reply(content=f"<tool_call>\nvote({json.dumps(ARGS)})\n</tool_call>"),
+    "under a heading": reply(content=f"Tool call\n\nvote({json.dumps(ARGS)})"),
+    "mismatched tags": reply(content=f"[tool_call]{json.dumps(VOTE)}</tool_call>"),
+    "in a sentence": reply(content=f"Here is my vote: {json.dumps(VOTE)} I hope it helps."),
+    "bare quotes": reply(
+        call("vote", '{"reasoning": "P3 said "no", then "yes"", "confidence": 0.8, "target": "P3"}')
+    ),
     "two in a row": reply(content=f"{json.dumps(VOTE)}, {json.dumps(VOTE)}"),
     "no reasoning": reply(call("vote", {"target": "P3", "confidence": 0.8})),
     "python list": reply(content='[vote(reasoning="", confidence=0.8, target="P3")]'),
@@ -70,6 +76,21 @@ def test_none_as_text_is_an_abstention(turn):
         (reply(content='I might vote(reasoning="", confidence=1, target=P3)'), "no_call"),
         (reply(content=f"I might vote {json.dumps(ARGS)}"), "no_call"),
         (reply(content=f"vote {json.dumps(ARGS)} or {{}}"), "no_call"),
+        (
+            reply(content=f"Either {json.dumps(VOTE)} or vote({json.dumps(move(target='P2'))})."),
+            "no_call",
+        ),
+        (reply(content=f"First {json.dumps(VOTE)}, but rather {json.dumps(VOTE)[:-4]}"), "no_call"),
+        (
+            reply(call("vote", '{"target": "P3", "confidence": 1, "reasoning": "He said "no" and')),
+            "malformed",
+        ),
+        (
+            reply(
+                call("vote", '{"target": "P3", "confidence": 1, "text": "Hi" "reasoning": "I lie"}')
+            ),
+            "malformed",
+        ),
     ],
 )
 def test_a_move_is_never_guessed(turn, llm, first, cause):

@@ -221,3 +221,14 @@ def test_a_second_server_opens_in_the_same_tab(serve, visit):
     expect(page.get_by_role("button", name="Start")).to_be_visible()
     page.goto(second.url)
     expect(page.get_by_role("button", name="Start")).to_be_visible()
+
+
+def test_history_deletes_a_game_once_that_is_confirmed(site, visit):
+    kept, doomed = site.played(), site.played(game="undercover")
+    page = visit(f"{site.url}/#/history")
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name=f"Delete {kept}").click()
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.get_by_role("button", name=f"Delete {doomed}").click()
+    expect(page.locator(".games a")).to_have_count(1)
+    assert [game.id for game in site.store.games()] == [kept]

@@ -9,9 +9,10 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from mock_llm import reply
 from typer.testing import CliRunner
 
-from wolfagents import WolfagentsError
+from wolfagents import WolfagentsError, tournament
 from wolfagents.models import outages
 from wolfagents.store.record import Store
 from wolfagents.tournament import stored
@@ -277,3 +278,24 @@ def test_bad_input_is_refused_and_stores_nothing(line, config, said):
         run(f"{line} {configured(config) if config else ''}")
     with Store() as store:
         assert stored.tournaments(store) == store.games() == []
+
+
+def test_a_model_that_cannot_play_stops_it_early_and_is_not_rated(llm):
+    llm.answer = reply(content="I would rather not.")
+    done = run(f"--games 40 --concurrency 2 --model a --model random --base-url {llm.url}")
+    assert done.exit_code == 2 and "a made only 0 of its" in done.stderr
+    with Store() as store:
+        report = tournament.report(store, re.search(r"--resume (\w+)", done.stderr)[1])
+    assert 0 < report["unrated"] == report["games"] < 6
+    assert {(e["rating"], e["win_rate"], e["hidden_win_rate"]) for e in report["entrants"]} == {
+        (None,) * 3
+    }
+
+
+def test_a_hosted_model_has_its_list_price(endpoint, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-anything")
+    monkeypatch.setenv("OPENAI_BASE_URL", endpoint.url)
+    (entrant,) = standings("--games 1 --model openai/gpt-4.1")["entrants"]
+    assert entrant["cost"] == pytest.approx(
+        len(endpoint.requests) * (40 * 2 + 60 * 0.5 + 10 * 8) / 1e6
+    )

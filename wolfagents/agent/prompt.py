@@ -25,6 +25,7 @@ class Prompt:
     def __init__(self, texts: Texts) -> None:
         self.texts = texts.over(objections.TEXTS, TEXTS)
         self._left_out: set[int] = set()  # places in the view whose words a provider refused
+        self._past: dict[int, list[Message]] = {}  # each turn's messages, once written
 
     def instructions(self, role: str, options: object) -> str:
         return self.texts("prompt.instructions", role=role, options=options)
@@ -34,8 +35,10 @@ class Prompt:
         told, erred = 0, False
         for number, turn in enumerate(view.turns, start=1):
             if -number not in self._left_out:
-                messages.append(self._asking(view, range(told, turn.heard), turn.ask, erred))
-                messages += self._answer(turn, number)
+                if number not in self._past:
+                    asked = self._asking(view, range(told, turn.heard), turn.ask, erred)
+                    self._past[number] = [asked, *self._answer(turn, number)]
+                messages += self._past[number]
                 told = turn.heard
             erred |= turn.erred
         return [*messages, self._asking(view, range(told, len(view.events)), ask, erred)]
@@ -67,6 +70,7 @@ class Prompt:
         else:
             return False
         self._left_out.update(key for _, key in shown)
+        self._past.clear()
         return bool(shown)
 
     def _asking(self, view: View, news: range, ask: Ask, spell_out: bool) -> Message:

@@ -39,4 +39,4 @@ class OfflineModel(WholeReplyModel):
         plan = self.policy(turn.game, turn.view, turn.ask, turn.rng)
         notes = plan.reasoning, round(plan.confidence, 2), plan.beliefs
         calls = Decision(turn.view.seat, plan.move, "model", *notes).calls()
-        return reply_of(*(call_item(call.tool, call.args) for call in calls))
+        return reply_of(*(call_item(c.tool, c.args, f"call{n:05}") for n, c in enumerate(calls)))

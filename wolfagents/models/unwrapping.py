@@ -4,6 +4,7 @@ import ast
 import json
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from pydantic_core import from_json, to_json
@@ -22,12 +23,11 @@ _LONGEST_SEARCHED = 20_000  # characters; searching takes time by the square
 
 def loads(text: str) -> Any:
     """The JSON value, or None."""
-    try:
-        value = json.loads(text, strict=False)
-        from_json(to_json(value))  # refuses half a surrogate pair, and endless nesting
-    except (ValueError, RecursionError):
-        return None
-    return value
+    with suppress(ValueError, TypeError):
+        return from_json(text)  # which refuses half a surrogate pair, and endless nesting
+    with suppress(ValueError, RecursionError):
+        return from_json(to_json(json.loads(text, strict=False)))  # a raw line break in a string
+    return None
 
 
 def arguments_in(given: Any) -> Json | None:

@@ -21,7 +21,7 @@ _GAMES_PER_ROUND = 3
 # simultaneous calls share the cost of waking up, which a bare run pays every time.
 _DELAYS = (0, 0.02)
 _UNTRACED = RunConfig(tracing_disabled=True)
-_VOTE = {"properties": {"reasoning": {}, "confidence": {}, "target": {}}}
+_VOTE: Json = {"properties": {"reasoning": {}, "confidence": {}, "target": {}}}
 _ONE_LINE = {
     "tools": [{"function": {"name": "vote", "description": "Vote.", "parameters": _VOTE}}],
     "messages": [
