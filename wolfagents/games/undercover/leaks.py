@@ -22,15 +22,16 @@ _CLAUSE_END = re.compile(r"[,;:!?。]")
 
 
 def find_leak(secrets: Secrets, text: str) -> str | None:
-    """Return "secret_word" if `text` holds the speaker's own word, else None."""
+    """Return "secret_word" if `text` holds the speaker's own word or a telling half of it."""
     word, text = _fold(secrets.word or ""), _fold(text)
     letters = "".join(filter(str.isalnum, word))
     if not letters:
         return None
     if re.search(f"[{_HAN}]", letters):
         found = _in_characters(letters, text) or _in_pinyin(letters, text)
+        found = found or any(_in_characters(half, text) for half in _chinese_halves(letters))
     else:
-        found = _in_letters(letters, text)
+        found = any(_in_letters(part, text) for part in (letters, *_english_halves(word)))
     return "secret_word" if found else None
 
 
@@ -48,6 +49,25 @@ def _language(lang: str) -> dict[str, Any]:
 @cache
 def _listed(lang: str, name: str) -> frozenset[str]:
     return frozenset(_language(lang)[name].split())
+
+
+def _english_halves(word: str) -> list[str]:
+    """Those that tell: "polar" gives "polar bear" away, but "hot" says little of "hot dog"."""
+    parts = re.findall(r"[^\W_]{3,}", _CLITIC.sub("", word))
+    plain = _listed("en", "plain_halves") | _listed("en", "function_words")
+    return [part for part in parts if plain.isdisjoint((part, _lemma(part)))] if " " in word else []
+
+
+def _chinese_halves(word: str) -> list[str]:
+    """Where it splits into two words, as 北极熊 does, those longer than one character."""
+    if len(word) < 3:
+        return []
+
+    import rjieba
+
+    splits = [(word[:cut], word[cut:]) for cut in range(1, len(word))]
+    halves = {half for split in splits if all(map(rjieba.has_word, split)) for half in split}
+    return [half for half in halves - _listed("zh", "plain_halves") if len(half) > 1]
 
 
 def _in_letters(word: str, text: str) -> bool:
