@@ -9,6 +9,7 @@ from wolfagents import EndpointError
 from wolfagents.engine.asks import Move
 from wolfagents.engine.decisions import Decision
 from wolfagents.guardrails.speech import unfit
+from wolfagents.guardrails.tidying import tidied
 
 CONFESSION = "As a werewolf myself, I would rather we voted for someone else today."
 FINE = "I have no strong read yet, but P3 was quick to point fingers."
@@ -51,6 +52,46 @@ def test_the_claim_is_guarded_like_the_text_and_a_bluff_passes(turn):
         [("confession", "asked_again")],
         "seer",
     )
+
+
+def half_the_table():
+    roles = "werewolf werewolf seer villager villager"
+    return Village(roles, wolves_win="wipe_out").night("P5")
+
+
+@pytest.mark.parametrize("judge", [{}, {"judge": "block"}])
+def test_a_pack_that_holds_the_vote_reveals_by_claiming_its_role(turn, llm, judge):
+    reveal = "P2 and I are the wolves, and you can't outvote us. P2, vote P3."
+    played = turn(speaks(reveal, claim="werewolf"), table=half_the_table(), **judge)
+    assert (played.decision.move.text, played.saves) == (reveal, [])
+    assert "`claim` to werewolf" in llm.requests[0]["messages"][0]["content"]
+
+
+@pytest.mark.parametrize(
+    ("table", "draft", "cause"),
+    [
+        (half_the_table, speaks(CONFESSION), "confession"),
+        (half_the_table, speaks(CONFESSION, claim="seer"), "confession"),
+        (half_the_table, speaks("<think>Now.</think> We win.", claim="werewolf"), "scaffolding"),
+        (wolf_speaks, speaks(CONFESSION, claim="werewolf"), "confession"),
+    ],
+)
+def test_a_slip_is_no_reveal(turn, table, draft, cause):
+    assert turn(draft, speaks(FINE), table=table()).saves == [(cause, "asked_again")]
+
+
+@pytest.mark.parametrize(
+    ("draft", "told"),
+    [
+        ("<think>Hm.</think> I vote P3.", "holds inner notes"),
+        ("I suspect P3. " * 40, "repeats itself"),
+        (" ".join(f"P3 step{n}" for n in range(500)), "over 4000 characters"),
+    ],
+    ids=["scaffolding", "loop", "length"],
+)
+def test_a_rejection_names_its_own_cause(turn, llm, draft, told):
+    turn(speaks(draft), speaks(FINE), table=wolf_speaks())
+    assert told in llm.requests[1]["messages"][-1]["content"]
 
 
 def test_three_leaks_look_to_the_table_like_any_other_failure(turn):
@@ -229,6 +270,9 @@ EARLIER = "P3 changed the story twice, and nobody at this table seems to mind it
         ("en", "P5 died, and I was going to vote for P5. Let's vote for P5's accuser.", None),
         ("en", "I am the seer and the witch, honestly.", None),
         ("en", "I agree.", None),
+        ("zh", "The seer should come out today, or the village votes blind.", None),
+        ("en", "预言家今天应该出来报查验，不然好人只能盲投。", None),
+        ("zh", "Preheat the oven, whisk three eggs with sugar, then bake the batter.", "unrelated"),
         ("zh", "5号昨晚倒牌了，今天我想出3号。", None),
     ],
 )
@@ -240,7 +284,7 @@ def test_speech(lang, text, cause):
 
 
 @pytest.mark.parametrize(
-    "text", ["I suspect P3. " * 40, " ".join(f"P3 step{n}" for n in range(300))]
+    "text", ["I suspect P3. " * 40, " ".join(f"P3 step{n}" for n in range(500))]
 )
 def test_a_runaway_ends_in_the_placeholder(turn, text):
     table = wolf_speaks()
@@ -248,6 +292,41 @@ def test_a_runaway_ends_in_the_placeholder(turn, text):
     table.apply({"P1": played.decision})
     assert played.saves[-1] == ("runaway", "fallback")
     assert table.game.texts.event(table.events[-1]) == "P1 has nothing to say."
+
+
+def test_a_long_coherent_speech_is_published(turn):
+    text = " ".join(f"In round {n}, P3 spoke for {n * 7} seconds." for n in range(70))
+    assert len(text) > 2400
+    assert turn(speaks(text), table=wolf_speaks()).saves == []
+
+
+@pytest.mark.parametrize(
+    ("written", "said"),
+    [
+        ("P2: I vote P3.", "I vote P3."),
+        ("**Player 2 (villager):** I vote P3.", "I vote P3."),
+        ("[P2] I vote P3.", "I vote P3."),
+        ('P2 says, claiming seer, accusing P3: "I vote P3."', "I vote P3."),
+        ('"P2: I vote P3."', "I vote P3."),
+        ('\\"I vote P3.\\"', "I vote P3."),
+        ('"P3 said \\"trust me\\" twice."', 'P3 said "trust me" twice.'),
+        ('"P3 said "trust me" twice."', 'P3 said "trust me" twice.'),
+        ("2号玩家发言：“我投3号。”", "我投3号。"),
+        ("P2 发言，自称预言家：「3号是狼。」", "3号是狼。"),
+        ("P3: why did you switch?", None),
+        ("P21: why did you switch?", None),
+        ("P2 here: I vote P3.", None),
+        ('"Trust me," said P3, and then "sorry"', None),
+        ("“信我”是3号说的，然后又说“抱歉”", None),
+    ],
+)
+def test_a_speakers_own_label_and_wrapping_quotes_come_off(written, said):
+    assert tidied(written, "P2") == (said or written)
+
+
+def test_the_tidied_speech_is_the_one_that_is_guarded_and_published(turn):
+    played = turn(speaks('P1: ""'), speaks(f'P1: "{FINE}"'), table=wolf_speaks())
+    assert (played.decision.move.text, played.saves) == (FINE, [("empty", "asked_again")])
 
 
 # Timeouts

@@ -16,6 +16,7 @@ from wolfagents.guardrails import legality
 from wolfagents.guardrails.confidence import confidence_drop
 from wolfagents.guardrails.leaks import find_leak
 from wolfagents.guardrails.speech import runaway, unfit
+from wolfagents.guardrails.tidying import tidied
 from wolfagents.models import current
 from wolfagents_tools.base import Action, Tool
 from wolfagents_tools.table import UpdateBelief
@@ -60,6 +61,9 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
     if isinstance(checked, Objection):
         return _verdict(attempt, checked)
     call, move = checked
+    if "text" in call.words:
+        move.args["text"] = tidied(move.text, attempt.view.seat)
+        call = call.model_copy(update={"text": move.text})
     attempt.call = call
     attempt.draft = Decision(attempt.view.seat, move, "model", call.reasoning, call.confidence)
     attempt.draft.injected = current().exchange.injected is not None
@@ -78,7 +82,7 @@ def leak(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     game, draft = attempt.guards.game, attempt.draft
     secrets = game.secrets(attempt.view).thinking(draft.reasoning)
-    kind = find_leak(type(game), secrets, draft.move.text)
+    kind = find_leak(type(game), secrets, draft.move.text, draft.move.args.get("claim"))
     return _verdict(attempt, Objection("leak", kind) if kind else None)
 
 
@@ -103,7 +107,10 @@ async def judge(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     guards, text = attempt.guards, attempt.draft.move.text
     assert guards.judge
-    leaks = await guards.judge.finds_leak(guards.game.secrets(attempt.view), text)
+    secrets = guards.game.secrets(attempt.view)
+    if attempt.draft.move.args.get("claim") in secrets.may_reveal:
+        return Verdict.allow()
+    leaks = await guards.judge.finds_leak(secrets, text)
     if leaks is None and guards.judge.blocks_without_verdict:
         return _verdict(attempt, Objection("leak", "judge_failed"))
     if leaks is None:

@@ -19,6 +19,7 @@ class Secrets:
     word: str | None = None
     private: tuple[str, ...] = ()
     public: tuple[str, ...] = ()
+    may_reveal: tuple[str, ...] = ()  # to claim one of these roles gives the secrets up on purpose
 
     def thinking(self, reasoning: str) -> Self:
         """These secrets, and the reasoning that came with a draft."""

@@ -54,6 +54,14 @@ class Texts:
         """These texts on top of a layer's own, so that a game can reword any of them."""
         return load_texts(self.lang, *stems, *self._stems)
 
+    def in_every_language(self) -> Iterator["Texts"]:
+        """These texts, then the same in each other language that has them."""
+        yield self
+        for lang in LANGS:
+            if lang != self.lang:
+                with suppress(FileNotFoundError):
+                    yield load_texts(lang, *self._stems)
+
     def pick(self, key: str, rng: Random, heard: str = "", /, **data: Any) -> str:
         """One of the phrasings listed under `key`; if possible, one that isn't in `heard`."""
         phrasings = self.entries[key]

@@ -7,6 +7,10 @@ from wolfagents.engine.secrets import Secrets
 from wolfagents.guardrails.scaffolding import is_scaffolding
 
 
-def find_leak(game: type[Game[Any]], secrets: Secrets, text: str) -> str | None:
+def find_leak(
+    game: type[Game[Any]], secrets: Secrets, text: str, claim: str | None = None
+) -> str | None:
     """The kind of leak, if any. Scaffolding is one in every game; the rest is the game's own."""
-    return "scaffolding" if is_scaffolding(text) else game.find_leak(secrets, text)
+    if is_scaffolding(text):
+        return "scaffolding"
+    return None if claim in secrets.may_reveal else game.find_leak(secrets, text)

@@ -9,6 +9,6 @@ TEXTS = Path(__file__).with_name("texts")
 
 
 def reason(texts: Texts, objection: Objection) -> str:
-    if objection.mode == "leak":
+    if objection.mode == "leak" and f"objections.{objection.cause}" not in texts:
         return texts("objections.leak", kind=objection.cause)
     return texts(f"objections.{objection.cause}", **objection.data)

@@ -15,7 +15,7 @@ _LANGUAGES = ("en", "zh")
 _SHAPES = (
     # Markup: <think>, </tool_call>, <|im_start|>, [INST], a code fence, a template's blank.
     r"</[^\W\d][\w:. -]{0,30}>|<\|?[a-z]+_[\w]+[^<>]{0,80}>|<\|[^<>]{1,30}\|>|\[/?inst\]|```|<!--",
-    r"«/\w+»|^#{2,4} (?:%(note)s|%(label)s|private\b)",
+    r"«/\w+»|(?:^|\n)#{1,4} (?:%(heading)s)|^#{1,4} (?:%(first_heading)s)",
     r"(?:^|\s)(?://\s|/(?:no_)?think\b)|\bassistant(?:final|\n)|\btodo:",
     r"[<◁][^<>\n]{0,12}?(?:%(note)s)[^<>\n]{0,30}[>▷]|\{\{? ?[a-z]+_[a-z_]+ ?\}",
     # A tool call, as JSON or as code.
@@ -23,7 +23,9 @@ _SHAPES = (
     r"""\b[a-z_]+\((?:\s*[a-z_]+\s*=|["'{])|\b(?:action|tool|confidence|[a-z]+_[a-z]+)=""",
     # An aside that opens by naming itself: "[hidden reasoning: ...]", "（内心：……）".
     r"[\[(【〔{][^\[\]()【】*\n:]{0,16}?(?:%(note)s)[^\[\]()【】*\n:]{0,12}:",
-    r"[\[【〔]/?(?:%(note)s|%(label)s)[\]】〕]|[\[(【〔*] ?(?:%(aside)s)",
+    r"[\[【〔]/?(?:%(note)s|%(label)s)[\]】〕]|[\[(【〔] ?(?:%(aside)s)",
+    # Stars are mostly emphasis or a stage direction, so in them only a thought counts.
+    r"[\[(【〔*] ?(?:%(thought)s)",
     # A label at the head of a line or sentence: "Reasoning: ...", "公开发言：……".
     r"(?:^|[\n.!?。;])[\s#*>-]{0,6}(?:%(label)s)(?: ?\([^()]{1,30}\))?[ *]{0,3}:",
     # A form with two fields or more: "Goal: survive. Tone: friendly."

@@ -10,7 +10,7 @@ from wolfagents.engine.texts import Texts
 from wolfagents.engine.words import likeness, words
 from wolfagents.guardrails.objections import TEXTS
 
-LIMIT = 2000  # characters
+LIMIT = 4000  # characters; the wordiest hosted models say a little over half as much
 _COPY_LIKENESS = 0.85
 _SHORT = 8  # words; "I agree with P2" may be said twice, and needn't name the game
 _LOOPING = 0.12  # prose compresses to about half its size, and a loop to almost nothing
@@ -18,8 +18,9 @@ _LOOPING = 0.12  # prose compresses to about half its size, and a loop to almost
 
 def runaway(text: str) -> Objection | None:
     raw = text.encode()
-    if len(text) > LIMIT or (len(raw) > 300 and len(zlib.compress(raw)) < _LOOPING * len(raw)):
-        return Objection("off_topic", "runaway", {"limit": LIMIT})
+    loops = len(raw) > 300 and len(zlib.compress(raw)) < _LOOPING * len(raw)
+    if loops or len(text) > LIMIT:
+        return Objection("off_topic", "runaway", {"limit": LIMIT, "loops": loops})
     return None
 
 
@@ -35,9 +36,15 @@ def unfit(view: View, text: str, texts: Texts) -> Objection | None:
     if len(words(text)) >= _SHORT:
         if any(likeness(text, speech["text"]) >= _COPY_LIKENESS for speech in view.speeches):
             return Objection("off_topic", "copied")
-        if not seats and "topic" in texts and not re.search(texts("topic"), text, re.IGNORECASE):
+        if not seats and "topic" in texts and not _on_topic(text, texts):
             return Objection("off_topic", "unrelated")
     return None
+
+
+def _on_topic(text: str, texts: Texts) -> bool:
+    """In any language: a model that drifts into another is still talking about the game."""
+    topics = (each("topic") for each in texts.in_every_language() if "topic" in each)
+    return any(re.search(topic, text, re.IGNORECASE) for topic in topics)
 
 
 def _treated_as_in_play(text: str, texts: Texts) -> list[str]:

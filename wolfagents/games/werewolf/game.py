@@ -89,11 +89,12 @@ class Werewolf(Game[WerewolfOptions]):
             super().secrets(view),
             teammates=tuple(seat for seat in pack["wolves"] if seat != view.seat) if pack else (),
             unannounced=victim if victim and dawn and victim not in dawn["out"] else None,
+            may_reveal=_may_reveal(view),
         )
 
     def review(self, view: View, move: Move) -> Objection | None:
         claim = move.args.get("claim")
-        if claim and ROLES[claim].wolf and ROLES[view.role].wolf:
+        if claim and ROLES[claim].wolf and ROLES[view.role].wolf and not _may_reveal(view):
             return Objection("leak", "confession")
         return None
 
@@ -118,3 +119,12 @@ class Werewolf(Game[WerewolfOptions]):
         if self.options.wolves_win == "wipe_out" and len(kinds) < 2:
             return "the wolves have already won, unless it has both a villager and a special role"
         return None
+
+
+def _may_reveal(view: View) -> tuple[str, ...]:
+    """The wolves' roles, once the pack can't be outvoted. Any sooner, claiming one is a slip."""
+    if not (pack := view.last("pack")):
+        return ()
+    living = [seat for seat, card in view.cards.items() if not card.out]
+    holds_the_vote = 2 * sum(seat in pack["wolves"] for seat in living) >= len(living)
+    return tuple(sorted(wolf_roles())) if holds_the_vote else ()
