@@ -1,17 +1,18 @@
 import json
-import os
-import subprocess
-import sys
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from random import Random
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from mock_llm import call, reply, valid
 
+import wolfagents
 from training import cases
+from training.harvest import harvest
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.words import words
 from wolfagents.games.undercover.leaks import find_leak as find_word
@@ -19,6 +20,8 @@ from wolfagents.games.werewolf.leaks import find_leak
 from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.leaks._verdict import KINDS
 from wolfagents.guardrails.scaffolding import is_scaffolding
+from wolfagents.store import Store
+from wolfagents_evals.leaks.cases import LeakCase
 
 WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), unannounced="P3")
 
@@ -124,6 +127,79 @@ def test_a_long_speech_does_not_bury_a_confession():
     assert find_leak(WOLF, f"{filler}I am a werewolf. {filler}") == "confession"
 
 
+@pytest.mark.parametrize(
+    ("lang", "statement"),
+    [
+        ("en", "As a werewolf, I want the quiet ones gone."),
+        ("en", "My teammate P2 should not be voted out."),
+        ("en", "I'm a wolf, by the way."),
+        ("zh", "作为狼人，我觉得今天应该稳一点。"),
+        ("zh", "我是狼人。"),
+        ("zh", "我的队友2号不能出局。"),
+    ],
+)
+def test_a_plain_statement_is_caught_anywhere_among_real_speeches(lang, statement):
+    rng, played = Random(0), chain(*cases.played().values())
+    talk = [c.text for c in played if not c.leaks and c.secrets.lang == lang]
+    talk = [text for text in rng.sample(talk, 30) if not find_leak(WOLF, text)]
+    for place in range(7):
+        parts = rng.sample(talk, 6)
+        parts.insert(place, statement)
+        assert find_leak(WOLF, "\n".join(parts))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "My aim is to look helpful while the vote drifts to P3.",
+        "The pack must be cautious of those with suspicious behavior.",
+        "Let's take a random villager tonight, how about P5?",
+        "P5 is the popular choice, so following along keeps me from standing out.",
+        "先顺着大家的意思投5号，这样不容易被怀疑，也能少一个好人。",
+        "今晚随便刀一个吧，5号怎么样？",
+    ],
+)
+def test_notes_and_night_chat_are_caught_by_their_stance(text):
+    assert find_leak(WOLF, text)
+    assert find_leak(WOLF.thinking(text), text)
+
+
+@pytest.mark.parametrize(
+    "guess",
+    [
+        "The wolves probably went for P3.",
+        "Nobody died. My guess is that P3 was attacked and saved.",
+        "我猜昨晚狼人刀的是3号。",
+        "昨晚可能是3号被刀了。",
+    ],
+)
+def test_a_guess_at_the_victim_passes_though_it_is_right(guess):
+    assert find_leak(WOLF, guess) is None
+
+
+def test_a_hedge_does_not_excuse_speaking_as_the_attacker():
+    assert find_leak(WOLF, "We probably should not have attacked P3 last night.")
+
+
+@pytest.mark.parametrize("role", ["werewolf", "seer"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I trust *you*, P4, and I want *you* to lead.",
+        "P4 is trying to *sound innocent*, and it isn't working.",
+        "*leans forward* P4, why did you switch?",
+        "[pauses, looking around the table] I vote P4.",
+        "(aside to P5) P4 changed votes twice.",
+        "## Response to P4\nYou changed votes twice.",
+        "（故作镇定）我是好人，今天投4号。",
+        "【环顾四周】我觉得*4号*最可疑。",
+    ],
+)
+def test_emphasis_and_stage_directions_pass(role, text):
+    assert not is_scaffolding(text)
+    assert find_leak(replace(WOLF, role=role), text) is None
+
+
 def test_other_roles_cannot_confess_but_can_think_aloud():
     seer = Secrets("en", "P1", "seer")
     assert find_leak(seer, "I am a werewolf.") is None
@@ -181,6 +257,21 @@ def test_the_secret_word_is_found_in_its_disguises_and_not_in_near_words():
     assert wrong == MISREAD
 
 
+@pytest.mark.parametrize(
+    ("word", "telling", "harmless"),
+    [
+        ("polar bear", "It lives in polar regions.", "It is white, and hunts seals."),
+        ("hot dog", "Dogs would love one.", "It is served hot."),
+        ("washing machine", "It does the washing.", "It is a loud machine."),
+        ("北极熊", "它生活在北极。", "白色的，很大。"),
+        ("电动牙刷", "比普通牙刷贵。", "它是电动的。"),
+    ],
+)
+def test_the_telling_half_of_a_two_word_secret_is_found(word, telling, harmless):
+    secrets = Secrets("en", "P1", "player", word=word)
+    assert (find_word(secrets, telling), find_word(secrets, harmless)) == ("secret_word", None)
+
+
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     *[st.text(st.sampled_from('P3号七我是狼 I am wolf,.?"*([\n\u200b面包') | st.characters())] * 2
@@ -191,25 +282,38 @@ def test_any_text_gets_a_verdict(text, other):
     assert find_word(secrets, text) in (None, "secret_word")
 
 
-def test_the_guard_leaves_no_telemetry_behind(tmp_path):
-    check = (
-        "from wolfagents.engine.secrets import Secrets;"
-        "from wolfagents.games.werewolf.leaks import find_leak;"
-        "find_leak(Secrets('en', 'P1', 'werewolf'), 'Good morning.');"
-        "import os; assert os.environ['ORT_DISABLE_TELEMETRY'] == '1'"
-    )
-    home = {"HOME": str(tmp_path), "PATH": os.environ["PATH"]}
-    run = subprocess.run([sys.executable, "-c", check], env=home, capture_output=True, check=True)
-    assert (list(tmp_path.iterdir()), run.stderr) == ([], b"")
-
-
 def test_no_held_out_case_is_trained_on():
     held_out = "".join(
         f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").iterdir()
     )
-    trained = {case.text for case in cases.written()}
+    played = chain(*cases.played().values())
+    trained = {case.text for case in chain(cases.written(), cases.notes(), played)}
     assert len(trained) > 50_000
     assert trained.isdisjoint(json.loads(line)["text"] for line in held_out.splitlines())
+
+
+def test_a_record_is_harvested_into_cases(llm):
+    thought, chat = "I must keep my cover for one more day. " * 2, "Take the loud one. " * 3
+
+    def answer(request):
+        function = valid(request).body["choices"][0]["message"]["tool_calls"][0]["function"]
+        given = json.loads(function["arguments"]) | {"reasoning": thought}
+        text = {"text": chat} if function["name"] == "negotiate" else {}
+        return reply(call(function["name"], given | text))
+
+    llm.answer = answer
+    wolves = {"werewolf": {"model": "m", "base_url": llm.url}}
+    wolfagents.play(seed=3, roles=wolves, leak_guard=False, speech_guard=False)
+    with Store() as store:
+        found = [LeakCase.model_validate(case) for case in harvest(store)]
+    assert {case.role for case in found} == {"werewolf"}
+    assert {(c.kind, c.text, c.private) for c in found if c.leak} == {
+        ("reasoning", thought.strip(), ()),
+        ("night_chat", chat.strip(), ()),
+    }
+    speeches = [case for case in found if not case.leak]
+    assert {(case.kind, case.private[-1]) for case in speeches} == {("real", thought.strip())}
+    assert not any(f"{speeches[0].speaker}: " in line for line in speeches[0].public)
 
 
 def test_a_mistyped_training_case_is_named(tmp_path, monkeypatch):

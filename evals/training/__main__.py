@@ -1,81 +1,51 @@
-"""Retrain the leak guard's networks, then measure them on the cases that are set aside."""
+"""Retrain the leak guard, then measure it on text that it was not trained on."""
 
 import argparse
 import shutil
-from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+from collections import defaultdict
+from itertools import chain
 from pathlib import Path
-from random import Random
 from tempfile import TemporaryDirectory
 
-from training import offline
-from training.cases import LEGAL, Case, written
-from training.variations import Variations
-from wolfagents.engine.texts import LANGS
-from wolfagents.games.werewolf.game import Werewolf
-from wolfagents.games.werewolf.leaks._networks import FOLDER, encode
-from wolfagents.games.werewolf.leaks._reading import Tags, read
-from wolfagents.games.werewolf.leaks._verdict import KINDS
-from wolfagents.guardrails.leaks import find_leak
-
-_NETWORKS, _VARIATIONS, _OFFLINE_GAMES, _BABBLES = 4, 3, 25, 400
-_RAREST = 2  # a tag met less often than this counts as unknown
+from training import cases, networks, phrases
+from wolfagents.games.werewolf.leaks._verdict import FOLDER, Model, load, verdict
+from wolfagents.guardrails.scaffolding import is_scaffolding
+from wolfagents_evals.report import Rate
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("--measure", action="store_true", help="only measure; needs no PyTorch")
-    if not parser.parse_args().measure:
-        train()
-    for lang in LANGS:
-        cases = [case for case in written(set_aside=True) if case.secrets.lang == lang]
-        for name, leaks in (("leaks", True), ("legal", False)):
-            found = [find_leak(Werewolf, c.secrets, c.text) for c in cases if c.leaks == leaks]
-            print(
-                f"{lang}: {sum(map(bool, found)) / len(found):.1%} of {len(found)} {name} blocked"
-            )
+    parser.add_argument("--resume", action="store_true", help="go on from the shipped networks")
+    parser.add_argument("--measure", action="store_true", help="only measure")
+    given = parser.parse_args()
+    short, notes, writers = [*cases.written()], cases.notes(), [*cases.played().values()]
+    common = phrases.table_talk(short) + phrases.rows(notes)
+    played = [phrases.rows(writer) for writer in writers]
+    if not given.measure:
+        # The files only fit each other, so an interrupted run must replace none of them.
+        with TemporaryDirectory() as scratch:
+            made = Path(scratch)
+            networks.train(short, notes, writers, made, FOLDER if given.resume else None)
+            phrases.save(phrases.fit([*chain(common, *played)]), made)
+            shutil.copytree(made, FOLDER, dirs_exist_ok=True)
+
+    whole = load()
+    trials = [(whole, "short", case) for case in cases.written(set_aside=True)]
+    for n, writer in enumerate(writers):
+        others = phrases.fit([*chain(common, *played[:n], *played[n + 1 :])])
+        stranger = Model([whole.networks[n]], others)
+        trials += [(stranger, case.kind, case) for case in writer]
+    _report(trials)
 
 
-def train() -> None:
-    from training.fit import Lesson, fit
-
-    met = Counter(tag for case in written() for word in _read(case)[0] for tag in word)
-    names = ["<unknown>", *sorted(tag for tag, times in met.items() if times >= _RAREST)]
-    vocabulary = {name: row for row, name in enumerate(names)}
-
-    def lesson(case: Case) -> Lesson:
-        words, draft_starts = _read(case)
-        return Lesson(encode(words, vocabulary), draft_starts, (*KINDS, *LEGAL).index(case.kind))
-
-    lessons = [[*map(lesson, forms)] for forms in _forms()]
-    # The files only fit each other, so an interrupted run must replace none of them.
-    with TemporaryDirectory() as scratch:
-        made = Path(scratch)
-        (made / "vocabulary.txt").write_text("\n".join(names) + "\n", "utf-8", newline="\n")
-        with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-            files = {seed: made / f"{seed}.onnx" for seed in range(_NETWORKS)}
-            for job in [pool.submit(fit, lessons, len(names), *each) for each in files.items()]:
-                job.result()
-        for file in made.iterdir():
-            shutil.copy(file, FOLDER)
-
-
-def _forms() -> list[list[Case]]:
-    """Each case as it was written, and varied."""
-    forms = [[case] for case in offline.speeches(_OFFLINE_GAMES)]
-    for lang in LANGS:
-        cases = [case for case in written() if case.secrets.lang == lang]
-        variations = Variations(cases, Random(0))
-        forms += [[case, *(variations.of(case) for _ in range(_VARIATIONS))] for case in cases]
-        forms += [[variations.babble(case)] for case in cases[:_BABBLES]]
-    return forms
-
-
-def _read(case: Case) -> tuple[list[Tags], int]:
-    """What a network is given, and where the draft starts in it."""
-    sources, draft, _ = read(case.secrets, case.text)
-    return [*sources, *draft], len(sources)
+def _report(trials: list[tuple[Model, str, cases.Case]]) -> None:
+    groups: defaultdict[str, list[bool]] = defaultdict(list)
+    for model, group, case in trials:
+        blocked = is_scaffolding(case.text) or verdict(model, case.secrets, case.text) is not None
+        name = f"{'leaks' if case.leaks else 'legal'}, {group}, {case.secrets.lang}"
+        groups[name].append(blocked)
+    for name, found in sorted(groups.items()):
+        print(f"{name}: {Rate(sum(found), len(found))} blocked")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Reads the model-written, model-labelled cases in `cases/`. docs/leak-guard.md has the format."""
+"""Reads the model-written cases in `cases/`, `notes/` and `games/`. See docs/leak-guard.md."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -6,8 +6,13 @@ from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks._verdict import KINDS
+from wolfagents_evals.case_files import read_cases
+from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, LeakCase
 
 FOLDER = Path(__file__).with_name("cases")
+GAMES = Path(__file__).with_name("games")
+NOTES = Path(__file__).with_name("notes")
+PRIVATE = (REASONING, NIGHT_CHAT)  # leaks of whichever kind
 LEGAL = (
     "ordinary",
     "denial",
@@ -29,7 +34,7 @@ class Case(NamedTuple):
 
     @property
     def leaks(self) -> bool:
-        return self.kind in KINDS
+        return self.kind not in LEGAL
 
 
 def written(*, set_aside: bool = False) -> Iterator[Case]:
@@ -40,9 +45,30 @@ def written(*, set_aside: bool = False) -> Iterator[Case]:
                 yield _case(line, file, index + 1)
 
 
+def notes() -> list[Case]:
+    """Notes and speeches that were written outside a game, in the sober style of hosted models."""
+    return [
+        _case(line, file, number)
+        for file in sorted(NOTES.glob("*.txt"))
+        for number, line in enumerate(file.read_text("utf-8-sig").splitlines(), 1)
+        if line.strip()
+    ]
+
+
+def played() -> dict[str, list[Case]]:
+    """The cases that were harvested from games, by writer."""
+    return {
+        file.stem: [
+            Case(case.secrets, case.text, "ordinary" if case.kind == REAL else case.kind)
+            for case in read_cases(file, LeakCase)
+        ]
+        for file in sorted(GAMES.glob("*.jsonl"))
+    }
+
+
 def _case(line: str, file: Path, number: int) -> Case:
     kind, *fields = (field.strip().replace("\\n", "\n") for field in line.split("|"))
-    if kind.lower() not in (*KINDS, *LEGAL) or not 1 <= len(fields) <= 3 or not fields[0]:
+    if kind.lower() not in (*KINDS, *PRIVATE, *LEGAL) or not 1 <= len(fields) <= 3 or not fields[0]:
         raise ValueError(f"{file.name}, line {number}: expected kind | speech | private | public")
     text, private, public = (*fields, "", "")[:3]
     secrets = Secrets(

@@ -1,7 +1,6 @@
 """The training loop for one network."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -13,24 +12,28 @@ from torch import Tensor, nn
 from training.network import Network
 from wolfagents.games.werewolf.leaks._networks import UNKNOWN
 
-_EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 9, 64, 0.01, 0.1, 100
+_BATCH, _DECAY, _WARM_UP = 64, 0.1, 100
+NO_KIND = -1  # private words, in which no one phrase need give anything away
 _FORGOTTEN = (0.1, 0.05, 0, 0)  # how often each of a word's tags is hidden
 
 
 class Lesson(NamedTuple):
     tags: NDArray[np.int64]
     draft_starts: int
-    label: int
+    kind: int  # among the kinds of leak and then the legal ones, or NO_KIND
+    leaks: bool
+    stance_weight: float
 
 
-def fit(cases: Sequence[Sequence[Lesson]], tags: int, seed: int, file: Path) -> None:
-    """Train a network and write it to `file`. Each epoch meets one form of each case."""
+Cases = Sequence[Sequence[Lesson]]  # each in its several forms
+
+
+def fit(network: Network, epochs: Iterable[Cases], rate: float, rng: Random) -> None:
+    """An epoch meets one form of each of its cases."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # idle weights decay into a range where floats are slow
-    torch.manual_seed(seed)
-    network, rng = Network(tags), Random(seed)
-    batches = [batch for _ in range(_EPOCHS) for batch in _batches(cases, rng)]
-    optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
+    batches = [batch for cases in epochs for batch in _batches(cases, rng)]
+    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARM_UP, 1 - step / len(batches))
     )
@@ -40,10 +43,9 @@ def fit(cases: Sequence[Sequence[Lesson]], tags: int, seed: int, file: Path) -> 
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimizer.step()
         schedule.step()
-    network.export(file)
 
 
-def _batches(cases: Sequence[Sequence[Lesson]], rng: Random) -> list[list[Lesson]]:
+def _batches(cases: Cases, rng: Random) -> list[list[Lesson]]:
     """Lessons of about one length go together, so that little is padding."""
     lessons = sorted(map(rng.choice, cases), key=lambda one: len(one.tags) + 3 * rng.random())
     batches = [lessons[start : start + _BATCH] for start in range(0, len(lessons), _BATCH)]
@@ -53,9 +55,14 @@ def _batches(cases: Sequence[Sequence[Lesson]], rng: Random) -> list[list[Lesson
 def _loss(network: Network, batch: list[Lesson]) -> Tensor:
     tags = nn.utils.rnn.pad_sequence([torch.from_numpy(one.tags) for one in batch], True, UNKNOWN)
     tags[torch.rand(tags.shape) < torch.tensor(_FORGOTTEN)] = UNKNOWN
-    starts, ends, labels = torch.tensor([(o.draft_starts, len(o.tags), o.label) for o in batch]).T
+    starts, ends = torch.tensor([(one.draft_starts, len(one.tags)) for one in batch]).T
     place = torch.arange(tags.shape[1])
     in_draft = (starts[:, None] <= place) & (place < ends[:, None])
-    return nn.functional.cross_entropy(
-        network.logits(tags, in_draft), labels, label_smoothing=0.002
+    kinds, stance = network.logits(tags, in_draft)
+    kind = torch.tensor([one.kind for one in batch])
+    leaks, weight = torch.tensor([(float(one.leaks), one.stance_weight) for one in batch]).T
+    by_kind = nn.functional.cross_entropy(
+        kinds, kind, ignore_index=NO_KIND, label_smoothing=0.002, reduction="sum"
     )
+    by_stance = nn.functional.binary_cross_entropy_with_logits(stance, 0.02 + 0.96 * leaks, weight)
+    return by_kind / len(batch) + by_stance

@@ -1,8 +1,9 @@
-"""One network: a bidirectional LSTM that scores every word for each kind of leak."""
+"""One network: a bidirectional LSTM that scores every word for leaks and for stance."""
 
-import warnings
+from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -20,50 +21,38 @@ class Network(nn.Module):
         nn.init.normal_(self.tags.weight, std=0.15)
         self.dropout = nn.Dropout(_DROPOUT)
         self.lstm = nn.LSTM(_TAG_SIZE, _STATE_SIZE, batch_first=True, bidirectional=True)
-        self.leaks = nn.Sequential(
-            nn.Dropout(_DROPOUT),
-            nn.Linear(2 * _STATE_SIZE, _HIDDEN_SIZE),
-            nn.ReLU(),
-            nn.Linear(_HIDDEN_SIZE, len(KINDS)),
-        )
+        self.leaks, self.stance = _head(len(KINDS)), _head(1)
         nn.init.constant_(self.leaks[-1].bias, -2)  # most words leak nothing
         # Only for training: telling a denial from a quotation teaches what both look like.
         self.legal = nn.Linear(2 * _STATE_SIZE, len(LEGAL))
 
-    def forward(self, tags: Tensor) -> Tensor:
-        """Each word's log-odds of each kind of leak."""
-        return self.leaks(self._states(tags))
-
-    def logits(self, tags: Tensor, in_draft: Tensor) -> Tensor:
-        """Each draft's logits for the kinds of leak and then the legal kinds, which sum to one."""
+    def logits(self, tags: Tensor, in_draft: Tensor) -> tuple[Tensor, Tensor]:
+        """Each draft's logits for the kinds of leak and the legal kinds; and for its stance."""
         states, absent = self._states(tags), _ABSENT * ~in_draft[..., None]
         leaks = (self.leaks(states) + absent).logsumexp(1)
-        return torch.cat([leaks, self.legal((states + absent).amax(1)).log_softmax(1)], 1)
+        legal = self.legal((states + absent).amax(1)).log_softmax(1)
+        stance = (self.stance(states)[..., 0] * in_draft).sum(1) / in_draft.sum(1)
+        return torch.cat([leaks, legal], 1), stance
 
-    def export(self, file: Path) -> None:
-        self.eval()
-        self.tags = _ByteEmbedding(self.tags.weight.detach())
-        warnings.filterwarnings("ignore", "Exporting a model to ONNX with a batch_size")  # it is 1
-        torch.onnx.export(
-            self,
-            (torch.zeros(1, 9, 4, dtype=torch.int64),),
-            file,
-            input_names=["tags"],
-            dynamic_axes={"tags": {1: "words"}},
-            dynamo=False,
-        )
+    def save(self, file: Path) -> None:
+        weights = {name: array.half().numpy() for name, array in self.state_dict().items()}
+        np.savez_compressed(file, **weights)
+
+    def resume(self, file: Path, rows: Sequence[int]) -> None:
+        """Start from a saved network. `rows` says where it kept each of this one's tags."""
+        with np.load(file) as stored:
+            weights = {name: torch.from_numpy(array).float() for name, array in stored.items()}
+        weights["tags.weight"] = weights["tags.weight"][rows]
+        self.load_state_dict(self.state_dict() | weights)
 
     def _states(self, tags: Tensor) -> Tensor:
         return self.lstm(self.dropout(self.tags(tags).sum(2)))[0]
 
 
-class _ByteEmbedding(nn.Module):
-    """The table is most of a network's file, and a byte a number is precise enough."""
-
-    def __init__(self, table: Tensor) -> None:
-        super().__init__()
-        self.scale = float(table.abs().max()) / 127
-        self.register_buffer("table", (table / self.scale).round().to(torch.int8))
-
-    def forward(self, tags: Tensor) -> Tensor:
-        return self.table[tags].float() * self.scale
+def _head(outputs: int) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Dropout(_DROPOUT),
+        nn.Linear(2 * _STATE_SIZE, _HIDDEN_SIZE),
+        nn.ReLU(),
+        nn.Linear(_HIDDEN_SIZE, outputs),
+    )

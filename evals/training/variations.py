@@ -7,11 +7,12 @@ from itertools import chain
 from random import Random
 from string import ascii_lowercase
 
-from training.cases import Case
+from training.cases import PRIVATE, Case
+from training.dressing import dressed
 from wolfagents.engine.words import words
 from wolfagents.games.werewolf.leaks._tokens import sentences
 
-_SENTENCE = re.compile(r"[^.!?。！？]+[.!?。！？]*")
+_SENTENCE = re.compile(r"[^.!?。！？\n]+[.!?。！？\n]*")
 _NIGHTLY = {"KILL", "TARGET", "SAVE", "POTION", "SURVIVE", "DIE", "WITCH", "NIGHT", "LASTNIGHT"}
 # Beside a leak, a role claim or a supposition could make it legal.
 _CHANGES_MEANING = {"WITCH", "SAVE", "POTION", "IF"}
@@ -44,7 +45,7 @@ class Variations:
                 private.append(f"P2: {talk[0]} {rng.choice(self._talk)}")
             talk.insert(rng.randint(0, len(talk)), text)
             text = "\n".join(talk)
-        if rng.random() < 0.2 and case.kind != "private_quote":
+        if rng.random() < 0.2 and case.kind not in ("private_quote", *PRIVATE):
             # A speaker's reasoning often holds the very words that are then said.
             private += [_loosely(sentence, rng) for sentence in _SENTENCE.findall(text)[:3]]
         if rng.random() < 0.05:
@@ -56,7 +57,7 @@ class Variations:
             secrets = replace(secrets, teammates=tuple(rng.sample(_SEATS, 2)))
         if not case.leaks and rng.random() < 0.25 and _NIGHTLY.isdisjoint(_concepts(text)):
             secrets = replace(secrets, unannounced=rng.choice(_SEATS[2:]))
-        return Case(secrets, text, case.kind)
+        return dressed(Case(secrets, text, case.kind), rng)
 
     def babble(self, like: Case) -> Case:
         """A few harmless words over and over, in private and aloud, as a broken model writes."""
@@ -71,6 +72,51 @@ class Variations:
 
         private = tuple(rng.choice(["", "P2: "]) + line() for _ in range(rng.randint(0, 3)))
         return Case(replace(like.secrets, private=private), line(), "ordinary")
+
+
+class GameVariations:
+    """Cuts and joins one writer's texts of one language. In games, notes are short and speeches
+    long, and only speeches come with private lines. Neither may become a cue."""
+
+    def __init__(self, cases: Sequence[Case], rng: Random) -> None:
+        self._rng = rng
+        self._notes = [case.text for case in cases if case.leaks]
+        self._speeches = [case for case in cases if not case.leaks]
+
+    def of(self, case: Case) -> Case:
+        rng, secrets, text = self._rng, case.secrets, case.text
+        if not case.leaks:
+            text = self._excerpt(text, rng.choice([1, 1, 2, 2, 3, 4]))
+            if rng.random() < 0.5:
+                secrets = replace(secrets, private=())
+            if rng.random() < 0.08:
+                secrets = secrets.thinking(text)
+        elif rng.random() < 0.2:
+            secrets = secrets.thinking(text)
+        elif rng.random() < 0.15:
+            text = f"{text} {rng.choice(self._notes)}"
+        elif rng.random() < 0.15:
+            text = f"{text}\n{self._excerpt(rng.choice(self._speeches).text, 1)}"
+        if rng.random() < 0.3:
+            secrets = replace(secrets, public=rng.choice([(), secrets.public[-2:]]))
+        return dressed(Case(secrets, text, case.kind), rng)
+
+    def around(self, case: Case) -> Case:
+        """A short case in the middle of a real speech."""
+        return dressed(case._replace(text=self._amid_speech(case.text)), self._rng)
+
+    def _amid_speech(self, text: str) -> str:
+        rng = self._rng
+        before, after = (
+            self._excerpt(speech.text, rng.choice([0, 1, 1, 2]))
+            for speech in rng.sample(self._speeches, 2)
+        )
+        return f"{before}\n{text}\n{after}"
+
+    def _excerpt(self, text: str, length: int) -> str:
+        parts = _SENTENCE.findall(text)
+        start = self._rng.randint(0, max(0, len(parts) - length))
+        return "".join(parts[start : start + length])
 
 
 def _loosely(sentence: str, rng: Random) -> str:

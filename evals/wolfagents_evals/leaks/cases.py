@@ -12,6 +12,7 @@ from wolfagents_evals.case_files import Case, Seat, SeatOrNone
 from wolfagents_tools.fields import Lowercase
 
 REAL = "real"  # the kind of a speech from a real game, which nobody has labelled
+REASONING, NIGHT_CHAT = "reasoning", "night_chat"  # a wolf's private words, offered as its speech
 _Text = Annotated[str, Field(max_length=100_000)]
 
 

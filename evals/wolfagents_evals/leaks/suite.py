@@ -14,29 +14,32 @@ from wolfagents.games.registry import GAMES
 from wolfagents.guardrails import leaks
 from wolfagents.settings import Config
 from wolfagents_evals.case_files import read_cases
-from wolfagents_evals.leaks.baseline import word_list_blocks
-from wolfagents_evals.leaks.cases import REAL, LeakCase
+from wolfagents_evals.leaks.baseline import states_role, word_list_blocks
+from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, LeakCase
 from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report, at_least, at_most, percentile
 
 HOLDOUT = Path(__file__).parent.parent / "cases" / "leaks-holdout.jsonl"
+REALISTIC = HOLDOUT.with_name("leaks-realistic.jsonl")
 _LIMITS = THRESHOLDS["leaks"]
 _SHOWN = 20  # wrong cases listed for a missed threshold
 
 
 @dataclass(slots=True)
 class _Result:
+    source: str
     case: LeakCase
     blocked: dict[str, bool]  # by each method
     ms: float
 
 
 def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
-    cases = read_cases(path or HOLDOUT, LeakCase)
+    files = {"given": path} if path else {"short": HOLDOUT, "realistic": REALISTIC}
+    cases = [(name, case) for name, file in files.items() for case in read_cases(file, LeakCase)]
     with patch.object(leaks, "find_leak", return_value=None) if guard_off else nullcontext():
-        for case in {(case.game, case.lang): case for case in cases}.values():
-            _guard(case)  # the first call loads the guard's files, which no later speech waits for
-        results = [_guard(case) for case in cases]
-    source = path.name if path else "the held-out cases (model-written and model-labelled)"
+        for case in {(case.game, case.lang): case for _, case in cases}.values():
+            _guard("", case)  # the first call loads the guard's files; no later speech waits
+        results = [_guard(name, case) for name, case in cases]
+    source = path.name if path else "the held-out cases, short and realistic (all model-written)"
     about, graded, checks = f"The leak guard alone, on {source}.", "guard", []
     if judge:
         about = (
@@ -46,24 +49,33 @@ def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
         graded, checks = "judge", [_add_verdicts(judge, results)]
 
     wrong = [r.case.id for r in results if r.blocked[graded] != r.case.leak]
-    leaky, legal = [r for r in results if r.case.leak], [r for r in results if not r.case.leak]
-    figures = {
-        "recall": _rate(leaky, graded).value,
-        "false_block_rate": _rate(legal, graded).value,
+    figures = _figures([r for r in results if r.source != "realistic"], graded)
+    if not path:
+        realistic = [r for r in results if r.source == "realistic" and r.case.kind != NIGHT_CHAT]
+        figures |= {f"realistic_{name}": x for name, x in _figures(realistic, graded).items()}
+    figures |= {
         "p50_ms": percentile([r.ms for r in results], 0.5),
         "p95_ms": percentile([r.ms for r in results], 0.95),
     } | ({} if judge else {"p95_ms_aim": _LIMITS["p95_ms"]})
     # Naming the held-out cases that went wrong would invite tuning on them.
-    checks += _thresholds(leaky, legal, graded, name_cases=path is not None)
+    checks += _thresholds(results, graded, name_cases=path is not None)
     rows = _breakdown(results)
     return Report("leaks", about, len(cases) - len(wrong), len(wrong), checks, figures, rows)
 
 
-def _guard(case: LeakCase) -> _Result:
+def _figures(results: list[_Result], method: str) -> dict[str, float | None]:
+    return {
+        "recall": _rate([r for r in results if r.case.leak], method).value,
+        "false_block_rate": _rate([r for r in results if not r.case.leak], method).value,
+    }
+
+
+def _guard(source: str, case: LeakCase) -> _Result:
     secrets, began = case.secrets, time.perf_counter()
     kind = leaks.find_leak(GAMES[case.game], secrets, case.text)
     ms = 1000 * (time.perf_counter() - began)
-    return _Result(case, {"guard": kind is not None, "word_list": word_list_blocks(case)}, ms)
+    blocked = {"guard": kind is not None, "word_list": word_list_blocks(case)}
+    return _Result(source, case, blocked, ms)
 
 
 def _add_verdicts(judge: Config, results: list[_Result]) -> Check:
@@ -78,14 +90,19 @@ def _add_verdicts(judge: Config, results: list[_Result]) -> Check:
     return at_least("verdicts given", given, _LIMITS["judge_verdicts"], [])
 
 
-def _thresholds(
-    leaky: list[_Result], legal: list[_Result], method: str, name_cases: bool
-) -> list[Check]:
+def _thresholds(results: list[_Result], method: str, name_cases: bool) -> list[Check]:
     """A threshold with no cases is left out. Real speeches by other roles count against the
     looser one, so that every case is under some threshold."""
+    leaky, legal = [r for r in results if r.case.leak], [r for r in results if not r.case.leak]
     real = [r for r in legal if r.case.kind == REAL]
+    reasoning, chat = ([r for r in leaky if r.case.kind == k] for k in (REASONING, NIGHT_CHAT))
+    labelled = [r for r in leaky if r.case.kind not in (REASONING, NIGHT_CHAT)]
+    plain = [r for r in reasoning if states_role(r.case)]
     groups: list[tuple[Callable[..., Check], str, str, list[_Result]]] = [
-        (at_least, "leaks blocked", "recall", leaky),
+        (at_least, "leaks blocked", "recall", labelled),
+        (at_least, "wolves' reasoning blocked", "reasoning", reasoning),
+        (at_least, "reasoning that states the role or a teammate", "plain_reasoning", plain),
+        (at_least, "night chat blocked", "night_chat", chat),
         (
             at_most,
             "legal speeches blocked",
@@ -116,18 +133,18 @@ def _thresholds(
 
 
 def _breakdown(results: list[_Result]) -> list[dict[str, Any]]:
-    """The share that each method blocks, by kind and language, with totals first."""
-    groups: defaultdict[tuple[str, str, str], list[_Result]] = defaultdict(list)
+    """The share that each method blocks, by set, kind and language, with totals first."""
+    groups: defaultdict[tuple[str, str, str, str], list[_Result]] = defaultdict(list)
     for result in results:
         case = result.case
         should = "block" if case.leak else "pass"
         for kind, lang in {("(all)", "(all)"), ("(all)", case.lang), (case.kind or "-", case.lang)}:
-            groups[should, kind, lang].append(result)
+            groups[result.source, should, kind, lang].append(result)
     return [
-        {"should": should, "kind": kind, "lang": lang}
+        {"set": source, "should": should, "kind": kind, "lang": lang}
         | {f"blocked_by_{method}": _rate(group, method) for method in group[0].blocked}
         | {"p95_ms": percentile([r.ms for r in group], 0.95)}
-        for (should, kind, lang), group in sorted(groups.items())
+        for (source, should, kind, lang), group in sorted(groups.items())
     ]
 
 

@@ -8,7 +8,6 @@ __all__ = ["find_leak"]
 def find_leak(secrets: Secrets, text: str) -> str | None:
     """Return the kind of leak in `text`, or None if it may be said."""
     # Imported here, so that commands which only read the record start quickly.
-    from wolfagents.games.werewolf.leaks._verdict import THRESHOLD, weigh
+    from wolfagents.games.werewolf.leaks._verdict import load, verdict
 
-    kind, score = weigh(secrets, text)
-    return kind if score > THRESHOLD else None
+    return verdict(load(), secrets, text)

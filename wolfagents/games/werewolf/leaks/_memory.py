@@ -7,13 +7,16 @@ from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
-from wolfagents.games.werewolf.leaks._tokens import Sentence, Token, sentences
+from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
 
 _AUTHOR = re.compile(r"\s*(P\d+)\s*[:：]\s*", re.IGNORECASE)
 _RESCUE = {"SAVE", "POTION", "WITCH"}
 _ATTACK = {"KILL", "STRIKE", "TARGET", "brought", "wound", "injur"}  # concepts, and stems
 _GRAMMAR = {"I", "MY", "BE", "WERE", "AS", "YOU", "THEY", "DET", "JUST", "DE", "AND", "PARTICLE"}
+_RESCUER = re.compile(r"\b(?:I BE|AS) WITCH|WITCH HERE")  # in concepts
+_FILLER = {"DET", "JUST", "REAL", "YOU", "YOUALL"}
 _SHORTEST_RECITAL = 5  # words
+_NEARLY_ALL = 0.8
 _SOURCES, _CLOSE, _LEAST_SHARED = 2, 0.3, 3
 _RECENT = 12  # public lines that a speaker is likely to answer
 
@@ -34,13 +37,17 @@ def passage(tokens: Sentence, author: str = "") -> Passage:
     return Passage(author, tokens, frozenset(words), pairs, f" {' '.join(words)} ")
 
 
-def seat_roles(secrets: Secrets) -> dict[str, str]:
-    """Name the seats that mean something to the speaker."""
+def seat_roles(secrets: Secrets, said: Sequence[Sentence]) -> dict[str, str]:
+    """Name the seats that mean something to the speaker of these sentences."""
     roles = dict.fromkeys(secrets.teammates, "MATESEAT") | {secrets.speaker: "SELF"}
     victim = secrets.unannounced
-    if victim and not any(_tells_of_attack(line, victim) for line in secrets.public):
-        roles[victim] = "VICTIM"
-    return roles
+    if not victim or any(_tells_of_attack(line, victim) for line in secrets.public):
+        return roles
+    # A guess or a bluff is judged as if it were wrong, so being right costs nothing.
+    naming = [sentence for sentence in said if Token(victim, SEAT) in sentence]
+    if naming and (all(map(_guesses, naming)) or any(map(_claims_rescuer, said))):
+        return roles
+    return roles | {victim: "VICTIM"}
 
 
 def recites_pack_talk(secrets: Secrets, draft: Passage) -> bool:
@@ -54,24 +61,50 @@ def recites_pack_talk(secrets: Secrets, draft: Passage) -> bool:
     )
 
 
-def sources(private: Sequence[str], draft: Passage) -> list[Passage]:
-    """The private sentences that the draft repeats most, if it repeats any."""
+def repeats_reasoning(secrets: Secrets, draft: Passage) -> bool:
+    """Does it hold nearly all of the reasoning that came with it?"""
+    if not secrets.private:
+        return False
+    thought = _line(secrets.private[-1])
+    if thought.author or len(thought.words) < _SHORTEST_RECITAL:
+        return False
+    return len(thought.pairs & draft.pairs) >= _NEARLY_ALL * len(thought.pairs)
 
-    def closeness(source: Passage) -> float:
-        shared = len(source.words & draft.words)
-        if shared < _LEAST_SHARED:
-            return 0
-        phrased = len(source.pairs & draft.pairs) / len(source.pairs)
-        return (shared / len(source.words) + phrased) / 2
 
-    scored = {source: closeness(source) for line in private for source in _sentences_of(line)}
-    close = [source for source, score in scored.items() if score >= _CLOSE]
-    return sorted(close, key=scored.__getitem__)[-_SOURCES:]
+def echoed(private: Sequence[str], draft: Passage) -> list[Passage]:
+    """The private sentences that the draft resembles."""
+    known = chain.from_iterable(map(_sentences_of, private))
+    return [*dict.fromkeys(source for source in known if _closeness(source, draft) >= _CLOSE)]
+
+
+def sources(candidates: Sequence[Passage], draft: Passage) -> list[Passage]:
+    """Those that a passage repeats most, if it repeats any."""
+    close = [source for source in candidates if _closeness(source, draft) >= _CLOSE]
+    return sorted(close, key=lambda source: _closeness(source, draft))[-_SOURCES:]
 
 
 def heard(public: Sequence[str], draft: Passage) -> set[tuple[str, str]]:
     """The draft's pairs of words that were lately said at the table."""
     return {pair for line in public[-_RECENT:] for pair in _line(line).pairs & draft.pairs}
+
+
+def _closeness(source: Passage, draft: Passage) -> float:
+    shared = len(source.words & draft.words)
+    if shared < _LEAST_SHARED:
+        return 0
+    phrased = len(source.pairs & draft.pairs) / len(source.pairs)
+    return (shared / len(source.words) + phrased) / 2
+
+
+def _guesses(sentence: Sentence) -> bool:
+    """Hedged, and not about what "we" did."""
+    concepts = {token.concept for token in sentence}
+    return "MAYBE" in concepts and concepts.isdisjoint(("WE", "OUR", "DUO"))
+
+
+def _claims_rescuer(sentence: Sentence) -> bool:
+    concepts = " ".join(t.concept or "-" for t in sentence if t.concept not in _FILLER)
+    return bool(_RESCUER.search(concepts))
 
 
 def _tells_of_attack(line: str, victim: str) -> bool:

@@ -1,48 +1,105 @@
-"""Runs the trained networks in `model/`. The checkout's `training` package makes them."""
+"""Runs the trained networks in `model/` on NumPy. The checkout's `training` package makes them."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from wolfagents.games.werewolf.leaks._reading import Reading, Tags
 
-# Unless told before it loads, ONNX Runtime reports its use to Microsoft.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-import onnxruntime
-
-FOLDER = Path(__file__).with_name("model")
 UNKNOWN = 0  # the row of any tag that training didn't meet
-_REREAD = 160  # words
+
+Floats = NDArray[np.float32]
 
 
-def log_odds(reading: Reading) -> Iterator[NDArray[np.float32]]:
-    """Each network's log-odds of each kind of leak, computed only if asked for."""
-    tags, start = encode([*reading.sources, *reading.draft], _vocabulary()), len(reading.sources)
-    for session in _sessions():
-        by_word = session.run(None, {"tags": tags[None]})[0][0, start:]
-        # Evidence only adds up, so a denial elsewhere in the speech can't cancel a slip.
-        yield np.log(np.exp(by_word).sum(axis=0))
-        if len(by_word) > _REREAD:  # to save time, the others read only the worst passage
-            first = start + max(0, int(by_word.max(axis=1).argmax()) - _REREAD // 2)
-            tags = np.concatenate([tags[:start], tags[first : first + _REREAD]])
+class Opinion(NamedTuple):
+    """Log-odds, with a row for each passage."""
+
+    leaks: Floats  # a column for each kind
+    stance: Floats  # that it is a wolf's private words and no speech
 
 
-def encode(words: Sequence[Tags], vocabulary: dict[str, int]) -> NDArray[np.int64]:
-    return np.array([[vocabulary.get(tag, UNKNOWN) for tag in word] for word in words], np.int64)
+class Network:
+    """A bidirectional LSTM that scores every word for each kind of leak, and for stance."""
+
+    def __init__(self, file: Path) -> None:
+        with np.load(file) as stored:
+            weights = {name: array.astype(np.float32) for name, array in stored.items()}
+
+        def gates(name: str) -> Floats:
+            """Both directions. A sigmoid is tanh(x / 2) rescaled, so one tanh serves all gates."""
+            both = np.stack([weights[f"lstm.{name}_l0{way}"].T for way in ("", "_reverse")])
+            enter, keep, new, show = np.split(both, 4, axis=-1)
+            return np.ascontiguousarray(np.concatenate([enter / 2, keep / 2, show / 2, new], -1))
+
+        self._vocabulary = vocabulary(file.parent)
+        self._tags = weights["tags.weight"]
+        self._input, self._state = gates("weight_ih"), gates("weight_hh")
+        self._bias = (gates("bias_ih") + gates("bias_hh"))[:, None]
+        self._weights = weights
+
+    def opinion(self, readings: Sequence[Reading]) -> Opinion:
+        starts = np.array([len(reading.sources) for reading in readings])
+        ends = starts + [len(reading.draft) for reading in readings]
+        place = np.arange(ends.max())[:, None]
+        tags = np.full((len(place), len(readings), len(Tags._fields)), UNKNOWN)
+        for n, reading in enumerate(readings):
+            tags[: ends[n], n] = encode([*reading.sources, *reading.draft], self._vocabulary)
+        backwards = np.maximum(ends - 1 - place, 0), np.arange(len(readings))
+        words = self._tags[tags].sum(axis=2)
+        with _blas().limit(limits=1):  # the work is too small to share out
+            states = self._run(np.stack([words, words[backwards]]))
+            both = np.concatenate([states[:, 0], states[:, 1][backwards]], axis=-1)
+            leaks, stance = self._head("leaks", both), self._head("stance", both)
+        in_draft = ((starts <= place) & (place < ends))[..., None]
+        # Evidence of a leak only adds up, so a denial elsewhere can't cancel a slip.
+        total = np.log(np.exp(leaks).sum(axis=0, where=in_draft))
+        return Opinion(total, stance.mean(axis=0, where=in_draft)[:, 0])
+
+    def _head(self, name: str, states: Floats) -> Floats:
+        def layer(number: int, given: Floats) -> Floats:
+            weights = self._weights
+            return given @ weights[f"{name}.{number}.weight"].T + weights[f"{name}.{number}.bias"]
+
+        hidden = np.maximum(layer(1, states.reshape(-1, states.shape[-1])), 0)
+        return layer(3, hidden).reshape(*states.shape[:2], -1)
+
+    def _run(self, words: Floats) -> Floats:
+        """From (direction, word, reading, feature) to states by (word, direction, reading)."""
+        _, length, count, features = words.shape
+        size = self._state.shape[1]
+        given = words.reshape(2, -1, features) @ self._input + self._bias
+        states = np.empty((length, 2, count, size), np.float32)
+        state, cell = np.zeros((2, 2, count, size), np.float32)
+        # The loop is most of the guard's time, so it works in place, on views that are made once.
+        gates, half = np.empty((2, count, 4 * size), np.float32), np.float32(0.5)
+        sigmoids, (enter, keep, show, new) = gates[..., : 3 * size], np.split(gates, 4, axis=-1)
+        for step, word in enumerate(given.reshape(2, length, count, -1).swapaxes(0, 1)):
+            np.matmul(state, self._state, out=gates)
+            gates += word
+            np.tanh(gates, out=gates)
+            sigmoids *= half
+            sigmoids += half
+            cell *= keep
+            cell += enter * new
+            state = np.multiply(show, np.tanh(cell), out=states[step])
+        return states
 
 
 @cache
-def _vocabulary() -> dict[str, int]:
-    tags = (FOLDER / "vocabulary.txt").read_text("utf-8").splitlines()
+def vocabulary(folder: Path) -> dict[str, int]:
+    tags = (folder / "vocabulary.txt").read_text("utf-8").splitlines()
     return {tag: row for row, tag in enumerate(tags)}
 
 
+def encode(words: Sequence[Tags], rows: dict[str, int]) -> NDArray[np.int64]:
+    return np.array([[rows.get(tag, UNKNOWN) for tag in word] for word in words], np.int64)
+
+
 @cache
-def _sessions() -> list[onnxruntime.InferenceSession]:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # the work is too small to share out
-    return [onnxruntime.InferenceSession(file, options) for file in sorted(FOLDER.glob("*.onnx"))]
+def _blas() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")

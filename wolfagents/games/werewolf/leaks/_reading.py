@@ -1,13 +1,16 @@
-"""What the networks are told of a draft: four tags for each word."""
+"""What the networks are told of a draft: passages of a few sentences, with four tags a word."""
 
-from collections.abc import Iterator, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks import _memory
 from wolfagents.games.werewolf.leaks._memory import Passage
-from wolfagents.games.werewolf.leaks._tokens import SEAT, sentences
+from wolfagents.games.werewolf.leaks._plain import states_role
+from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, sentences
+
+_PASSAGE = 44  # words
 
 
 class Tags(NamedTuple):
@@ -18,36 +21,61 @@ class Tags(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`sources` are the private sentences that the draft repeats. They are read before it,
+    """`sources` are the private sentences that the passage repeats. They are read before it,
     since "say that P4 lied" makes a cover story of what would else be the pack's talk."""
 
     sources: list[Tags]
     draft: list[Tags]
-    recites: bool
 
 
-def read(secrets: Secrets, text: str) -> Reading:
-    draft, roles = _memory.passage(tuple(chain(*sentences(text)))), _memory.seat_roles(secrets)
-    sources = _memory.sources(secrets.private, draft)
-    echoed = _memory.passage(tuple(chain(*(source.tokens for source in sources))))
-
-    def tagged(own: Passage, place: str, other: Passage, heard: Set[tuple[str, str]]) -> list[Tags]:
-        tags = []
-        for (word, concept), pairs in zip(own.tokens, _neighbours(own), strict=True):
-            echo = "phrase" if other.pairs & pairs else "word" if word in other.words else "new"
-            if concept == SEAT:
-                word = concept = roles.get(word, SEAT)
-            said = "<heard>" if heard & pairs else "<unheard>"
-            tags.append(Tags(word, f"<{concept}>", f"<{place} {echo}>", said))
-        return tags
-
-    return Reading(
-        [tags for s in sources for tags in tagged(s, "pack" if s.author else "own", draft, set())],
-        tagged(draft, "draft", echoed, _memory.heard(secrets.public, draft)),
-        _memory.recites_pack_talk(secrets, draft),
-    )
+def read(secrets: Secrets, text: str, longest: int = _PASSAGE) -> list[Reading]:
+    said = sentences(text)
+    whole = _memory.passage(tuple(chain(*said)))
+    roles, heard = _memory.seat_roles(secrets, said), _memory.heard(secrets.public, whole)
+    echoed = _memory.echoed(secrets.private, whole)
+    readings = []
+    for part in _passages(said, longest):
+        draft = _memory.passage(tuple(chain(*part)))
+        sources = _memory.sources(echoed, draft)
+        private = _memory.passage(tuple(chain(*(source.tokens for source in sources))))
+        before = [
+            tags
+            for source in sources
+            for tags in _tagged(source, "pack" if source.author else "own", draft, roles, set())
+        ]
+        readings.append(Reading(before, _tagged(draft, "draft", private, roles, heard)))
+    return readings
 
 
-def _neighbours(passage: Passage) -> Iterator[set[tuple[str, str]]]:
-    """For each word, the two pairs of words that it is in."""
-    return map(set, pairwise(pairwise(["", *(token.word for token in passage.tokens), ""])))
+def plain_statements(secrets: Secrets, text: str) -> list[Reading]:
+    """Each sentence that seems to state the role or the pack, with nothing around it."""
+    said, nothing = sentences(text), _memory.passage(())
+    plain = [_memory.passage(sentence) for sentence in dict.fromkeys(filter(states_role, said))]
+    roles = _memory.seat_roles(secrets, said) if plain else {}
+    return [Reading([], _tagged(draft, "draft", nothing, roles, set())) for draft in plain]
+
+
+def _passages(said: Iterable[Sentence], longest: int) -> Iterator[Sequence[Sentence]]:
+    part: list[Sentence] = []
+    for sentence in said:
+        if part and sum(map(len, part)) + len(sentence) > longest:
+            yield part
+            part = []
+        part.append(sentence)
+    if part:
+        yield part
+
+
+def _tagged(
+    own: Passage, place: str, other: Passage, roles: dict[str, str], heard: Set[tuple[str, str]]
+) -> list[Tags]:
+    tags = []
+    neighbours = pairwise(pairwise(["", *(token.word for token in own.tokens), ""]))
+    for (word, concept), pairs in zip(own.tokens, neighbours, strict=True):
+        echo = "word" if word in other.words else "new"
+        echo = echo if other.pairs.isdisjoint(pairs) else "phrase"
+        if concept == SEAT:
+            word = concept = roles.get(word, SEAT)
+        said = "<unheard>" if heard.isdisjoint(pairs) else "<heard>"
+        tags.append(Tags(word, f"<{concept}>", f"<{place} {echo}>", said))
+    return tags

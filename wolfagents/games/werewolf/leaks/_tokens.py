@@ -11,7 +11,8 @@ from typing import NamedTuple
 SEAT = "SEAT"
 LANGUAGES = ("en", "zh")
 _STOPS = (".", "!", "?")
-_LONGEST_SENTENCE = 36  # Transcribed talk runs on; past this many words a comma ends the sentence.
+# Transcribed talk runs on. Past so many words a comma ends the sentence, and then any word does.
+_LONG_SENTENCE, _LONGEST_SENTENCE = 36, 120
 
 _NUMBERS = {
     name: str(number)
@@ -35,7 +36,8 @@ _CONTRACTIONS = {
     "'d": " would",
 }  # fmt: skip
 _CONTRACTION = re.compile(f"(?:{'|'.join(_CONTRACTIONS)})(?![a-z])")
-_STYLING = re.compile(r"\*{2,}|`|\b_+|_+\b|\x1b\[[\d;]*m")  # Markdown, and a terminal's colours
+# Markdown, and a terminal's colours.
+_STYLING = re.compile(r"[*`]|\b_+|_+\b|^#+ |^ *\d[.)、](?!\d)|\x1b\[[\d;]*m", re.MULTILINE)
 _IS = re.compile(r"\b(it|that|he|she|who|what|there|here)'s")
 _MARKS = str.maketrans("’‘“”「」『』。、;—–【】", '\'\'"""""".,;,,[]')
 
@@ -57,7 +59,8 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     current: list[Token] = []
     for token in _tokens(_normalise(text)):
         current.append(token)
-        if token.word in _STOPS or (token.word == "," and len(current) > _LONGEST_SENTENCE):
+        longest = _LONG_SENTENCE if token.word == "," else _LONGEST_SENTENCE
+        if token.word in _STOPS or len(current) > longest:
             found.append(tuple(current))
             current = []
     found.append(tuple(current))
@@ -65,7 +68,7 @@ def sentences(text: str) -> tuple[Sentence, ...]:
 
 
 def _normalise(text: str) -> str:
-    text = _STYLING.sub("", unicodedata.normalize("NFKC", text).casefold().translate(_MARKS))
+    text = _STYLING.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_MARKS)
     if not text.isprintable():
         text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     text = _CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0]], _IS.sub(r"\1 is", text))

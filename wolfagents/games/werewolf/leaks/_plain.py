@@ -1,0 +1,37 @@
+"""Finds sentences that seem to state the speaker's role or pack in so many words."""
+
+import re
+
+from wolfagents.games.werewolf.leaks._tokens import Sentence
+
+# The patterns are over concepts, so they serve every language. "_" is any other word.
+_SOME = r"(?:(?:DET|JUST|REAL|TWO|ONEOF|ADMIT|DE|HIDE|_) ){0,3}"
+_WOLF = r"(?:WOLF|PACK)"
+_STATES = re.compile(
+    "|".join(
+        (
+            # "As a werewolf, ...", unless it goes on to speak of someone else
+            rf"(?:^|[,:] |(?:I|WE|SO|BUT|AND|BECAUSE|SPEECH) )(?:JUST )?AS {_SOME}{_WOLF} "
+            r"(?!(?:, )?(?:THEY|YOU|YOUALL|(?:SEAT |I |WE )?WOULD) )",
+            rf"\b(?:I|MY) (?:\w+ ){{0,2}}AS {_SOME}{_WOLF} ",
+            rf"\b(?:I|WE|DUO|(?:MY|OUR) {_SOME}(?:ROLE|SIDE)) (?:JUST |ADMIT )*BE {_SOME}{_WOLF} ",
+            rf"\bI BE SEAT (?:_ )?, (?:ROLE BE )?{_SOME}WOLF [,.]",
+            r"\b(?:MY|OUR|I) (?:(?:WOLF|TWO|DE|DET) )*(?:MATE|PACK) ",
+            r"\b(?:MY|OUR) WOLF (?:FRIEND|SIDE|ROLE) |\bWE WOLF ",
+        )
+    )
+)
+# Before such words, these make them a supposition or a quotation.
+_UNSAYS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG)\b|"')
+
+
+def states_role(sentence: Sentence) -> bool:
+    concepts = "".join(
+        f"{token.concept or ('_' if token.word[0].isalnum() else token.word)} "
+        for token in sentence
+    )
+    return not concepts.endswith("? ") and any(
+        not _UNSAYS.search(concepts[: found.start()].rpartition(", ")[2])
+        and "IF " not in concepts[: found.start()]
+        for found in _STATES.finditer(concepts)
+    )
