@@ -62,8 +62,9 @@ class Network:
 
     def _head(self, name: str, states: Floats) -> Floats:
         def layer(number: int, given: Floats) -> Floats:
-            weights = self._weights
-            return given @ weights[f"{name}.{number}.weight"].T + weights[f"{name}.{number}.bias"]
+            weight, bias = (self._weights[f"{name}.{number}.{part}"] for part in ("weight", "bias"))
+            result: Floats = given @ weight.T + bias
+            return result
 
         hidden = np.maximum(layer(1, states.reshape(-1, states.shape[-1])), 0)
         return layer(3, hidden).reshape(*states.shape[:2], -1)

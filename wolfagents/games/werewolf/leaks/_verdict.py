@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -20,17 +21,17 @@ KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffold
 FOLDER = Path(__file__).with_name("model")
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SLIP, STANCE = 1.0, 0.5, 1.0
+PLAIN, SLIP, STANCE = 1.0, -0.5, 0.65
 
-_USUAL_LENGTH = 20  # words
-_SLIP_STANCE = 0.5  # how far a text's stance bears on a slip in it
-_ALLOWANCE, _MOST_ALLOWED = 1.3, 1.6
-_PHRASES = 0.5  # their share of the stance
-_LENGTH_WEIGHT, _LONG = 0.5, 1.2
-_REPEATING = 1.0
-_SETTLED = 2.0  # this far from every threshold, the other networks aren't asked
-# Orders to the table ("Keep it short, everyone") read like notes to self, so those need more proof.
-_HANDICAP = np.array([3.0 if kind == "scaffolding" else 0 for kind in KINDS])
+_SLIP_STANCE = 0.3  # how far a text's stance bears on a slip in it
+_USUAL_LENGTH, _ALLOWANCE, _MOST_ALLOWED = 25, 2.0, 3.6  # words; log-odds
+_PHRASES = 0.7  # their share of the stance
+_REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
+_SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
+# These need more proof. Orders to the table ("Keep it short, everyone") read like notes to self,
+# and the victim is accused and defended like anyone else.
+_HANDICAP = np.array([{"scaffolding": 3.0, "night_knowledge": 0.4}.get(kind, 0) for kind in KINDS])
+_BY_STANCE = "stance"
 
 
 class Model(NamedTuple):
@@ -59,9 +60,16 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
         opinions.append(network.opinion([*passages, *plain]))
         mean = Opinion(*(np.mean(each, axis=0) for each in zip(*opinions, strict=True)))
         margin, kind = _as_wolf(mean, passages, phrases, repeats) if wolf else _as_other(mean)
-        if abs(margin) > _SETTLED:
+        if margin < -_SETTLED:
             break
-    return kind if margin > 0 else None
+    if margin <= 0:
+        return None
+    if kind != _BY_STANCE:
+        return kind
+    if not repeats and any(passage.sources for passage in passages):
+        # A speech may follow its reasoning, so its own words have to show the stance.
+        return verdict(model, replace(secrets, private=()), text)
+    return "private_quote"
 
 
 def _as_wolf(
@@ -69,21 +77,18 @@ def _as_wolf(
 ) -> tuple[float, str]:
     """How far past a threshold the draft is, and the kind of leak that takes it there."""
     sizes, by_kind = [len(passage.draft) for passage in passages], opinion.leaks - _HANDICAP
-    length = math.log(sum(sizes) / _USUAL_LENGTH)
     stance = float(np.average(opinion.stance[: len(sizes)], weights=sizes))
+    stance = (1 - _PHRASES) * stance + _PHRASES * phrases
 
     margins = np.logaddexp.reduce(by_kind, axis=1)
     # A long speech has more chances to look guilty by accident. A plain statement is no accident.
-    allowance = _ALLOWANCE * min(max(length, 0), _MOST_ALLOWED)
+    allowance = min(_ALLOWANCE * math.log(max(1, sum(sizes) / _USUAL_LENGTH)), _MOST_ALLOWED)
     margins[: len(sizes)] += _SLIP_STANCE * stance - allowance - SLIP
     margins[len(sizes) :] -= PLAIN
     worst = margins.argmax()
 
-    # For stance it is the other way round: more words that lean one way are more proof.
-    private = (1 - _PHRASES) * stance + _PHRASES * phrases - STANCE
-    private += _LENGTH_WEIGHT * min(length, _LONG) + _REPEATING * repeats
-    kind = KINDS[by_kind[worst].argmax()] if margins[worst] > 0 else "private_quote"
-    return max(float(margins[worst]), private), kind
+    kind = KINDS[by_kind[worst].argmax()] if margins[worst] > 0 else _BY_STANCE
+    return max(float(margins[worst]), stance + _REPEATING * repeats - STANCE), kind
 
 
 def _as_other(opinion: Opinion) -> tuple[float, str]:
