@@ -172,16 +172,11 @@ def test_an_illegal_move_is_rejected_with_the_choices(turn, llm, bad, cause):
     assert played.attribute("wolfagents.outcome") == ["rejected", "asked_again", "accepted"]
 
 
-def test_later_attempts_start_clean_but_keep_the_reason(turn, llm):
+def test_later_attempts_see_one_failed_call_and_its_reason(turn, llm):
     turn(votes("P5"), reply(content="Hm."), votes("P1"), votes("P3"))
     asked = llm.requests[0]["messages"]
     assert all(request["messages"][: len(asked)] == asked for request in llm.requests)
-    assert ["P5" in str(request["messages"][len(asked) :]) for request in llm.requests] == [
-        False,
-        True,
-        False,
-        False,
-    ]
+    assert [len(request["messages"]) - len(asked) for request in llm.requests] == [0, 2, 2, 2]
     last = llm.requests[-1]["messages"][-1]["content"]
     assert "not yourself" in last
     assert last.endswith("\nCall vote. Choices: P2, P3, P4, P6")

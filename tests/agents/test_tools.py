@@ -24,6 +24,7 @@ from wolfagents_tools import base
 from wolfagents_tools.adventure import Hurt
 from wolfagents_tools.fields import Confidence, Reasoning, Seat
 from wolfagents_tools.table import Vote
+from wolfagents_tools.werewolf import Kill
 
 
 class Colour(Enum):
@@ -60,6 +61,7 @@ def test_a_schema_keeps_bounds_descriptions_lists_and_enums_and_has_no_null():
     damage = tool_schema(Hurt, texts, seats)["properties"]["damage"]
     assert damage == {"type": "integer", "minimum": 1, "maximum": 6}
     assert tool_schema(Vote, texts, seats)["required"] == ["reasoning", "confidence"]
+    assert "target" in tool_schema(Kill, texts, seats)["required"]
 
 
 def test_an_enum_is_offered_and_stored_by_its_value():

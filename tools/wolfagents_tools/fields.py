@@ -8,6 +8,7 @@ from pydantic import BeforeValidator, Field
 
 # Names the game's list ("seat", "role") that fills an argument's enum in the tool's schema.
 VOCABULARY = "x-vocabulary"
+PASS = "seat_or_none"  # the seats, and the word "none"
 
 _SEAT = re.compile(r"(?:player|seat|玩家)?[\s_#-]*p?\s*(\d{1,3}|\w{1,3}?)\s*(?:号位?(?:玩家)?)?")
 _NUMERALS = {
@@ -58,6 +59,10 @@ _SEATS = Field(json_schema_extra={VOCABULARY: "seat"})
 
 Seat = Annotated[str, BeforeValidator(read_seat), _SEATS]
 SeatOrNobody = Annotated[str | None, BeforeValidator(read_seat), Nullable, _SEATS]
+# For moves in which few rules allow a pass. Small models leave out whatever isn't required.
+SeatOrPass = Annotated[
+    str | None, BeforeValidator(read_seat), Nullable, Field(json_schema_extra={VOCABULARY: PASS})
+]
 RoleOrNothing = Annotated[
     str | None, Lowercase, Nullable, Field(json_schema_extra={VOCABULARY: "role"})
 ]

@@ -10,18 +10,19 @@ from wolfagents_tools.fields import (
     Reasoning,
     Seat,
     SeatOrNobody,
+    SeatOrPass,
 )
 
 Potion = Annotated[Literal["heal", "poison", "none"], Lowercase, NoneAsWord]
 
 
 def negotiate(
-    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody, text: str = ""
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrPass, text: str = ""
 ) -> str:
     return turn.play(reasoning, confidence, target=target, text=text)
 
 
-def kill(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody) -> str:
+def kill(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrPass) -> str:
     return turn.play(reasoning, confidence, target=target)
 
 
@@ -30,7 +31,7 @@ def self_destruct(turn: Turn, reasoning: Reasoning, confidence: Confidence) -> s
 
 
 def check_identity(
-    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody
+    turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrPass
 ) -> str:
     return turn.play(reasoning, confidence, target=target)
 

@@ -18,6 +18,8 @@ from wolfagents.telemetry import MoveSpans, ToolSpan
 from wolfagents_tools.base import Tool
 from wolfagents_tools.table import UpdateBelief
 
+_NO_CALL = Objection("illegal", "no_call")
+
 
 @dataclass(frozen=True)
 class Guards:
@@ -95,14 +97,16 @@ class Attempt:
 
     def finish(self, items: list[Any], final_output: str) -> None:
         self.items = items
-        if self._span is None:  # to the SDK, a reply in prose is a finished run
+        if not self.made_calls:  # to the SDK, a reply in prose is a finished run
             self.only_notes = False
-            self.objections.append((Objection("illegal", "no_call"), final_output))
-            self.items.append({"role": "user", "content": self.last_said})
+            self.objections.append((_NO_CALL, final_output))
+            self.items.append(
+                {"role": "user", "content": self.prompt.rejection(self.ask, _NO_CALL)}
+            )
 
     def charge(self) -> None:
         self.charged = True
-        self.objections = self.objections or [(Objection("illegal", "no_call"), "")]
+        self.objections = self.objections or [(_NO_CALL, "")]
 
     def abandon(self) -> None:
         """End the span of a call that an error or the turn's clock cut short."""
@@ -110,9 +114,8 @@ class Attempt:
             self._span.end("rejected", "", error="interrupted")
 
     @property
-    def last_said(self) -> str:
-        objection = self.objections[-1][0] if self.objections else Objection("illegal", "no_call")
-        return self.prompt.rejection(self.ask, objection)
+    def made_calls(self) -> bool:
+        return self._span is not None
 
     @property
     def _open(self) -> ToolSpan:

@@ -52,10 +52,6 @@ class Prompt:
     def then_due(self, ask: Ask, key: str) -> str:
         return f"{self.texts(f'prompt.{key}')}\n{self._due(ask, spell_out=True)}"
 
-    def asked_again(self, rejection: str) -> list[Message]:
-        """In place of the failed replies."""
-        return [self._says("no_move"), {"role": "user", "content": rejection}]
-
     def shorten(self, view: View, cause: str) -> bool:
         """Leave out words for good, to suit a provider; facts stay. False if none can go."""
         # Others' words are known by their place, and the seat's own turns by negative numbers.
@@ -93,11 +89,9 @@ class Prompt:
         return prefix + _defused(self.texts.event(event))
 
     def _answer(self, turn: PastTurn, number: int) -> list[Message]:
-        if not turn.calls:
-            return [self._says("no_move")]
-        calls, results = [], []
+        calls, results, last = [], [], "made_for_you" if turn.fell_back else "accepted"
         for call in turn.calls:
-            kind, result = ("move", "accepted") if call is turn.calls[-1] else ("note", "noted")
+            kind, result = ("move", last) if call is turn.calls[-1] else ("note", "noted")
             call_id = f"{kind}{number:05}"  # nine letters and digits, which even Mistral takes
             arguments = _defused(quote(call.args))
             calls.append({"call_id": call_id, "name": call.tool, "arguments": arguments})
@@ -105,7 +99,7 @@ class Prompt:
         return [
             *({"type": "function_call", **call} for call in calls),
             *({"type": "function_call_output", **result} for result in results),
-            self._says("done"),
+            {"role": "assistant", "content": self.texts("prompt.done")},
         ]
 
     def _due(self, ask: Ask, spell_out: bool) -> str:
@@ -118,9 +112,6 @@ class Prompt:
         blanks = {name: 0.0 if name == "confidence" else "..." for name in names}
         form = json.dumps({"name": option.tool.name, "arguments": blanks})
         return f"{self.texts('prompt.form', form=form)}\n{last_line}"
-
-    def _says(self, key: str) -> Message:
-        return {"role": "assistant", "content": self.texts(f"prompt.{key}")}
 
 
 def _by_another(view: View, event: Event) -> bool:

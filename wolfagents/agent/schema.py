@@ -6,7 +6,7 @@ from typing import Any
 
 from wolfagents.engine import Texts
 from wolfagents_tools.base import Tool, nullable
-from wolfagents_tools.fields import VOCABULARY
+from wolfagents_tools.fields import PASS, VOCABULARY
 
 Json = dict[str, Any]
 _from_pydantic = cache(lambda tool: tool.model_json_schema())
@@ -14,6 +14,7 @@ _from_pydantic = cache(lambda tool: tool.model_json_schema())
 
 def tool_schema(tool: type[Tool], texts: Texts, vocabulary: Mapping[str, Sequence[str]]) -> Json:
     """Enums list every seat and role, not the legal ones, so a schema never changes in a game."""
+    vocabulary = {PASS: [*vocabulary.get("seat", ()), "none"], **vocabulary}
     properties = portable(_from_pydantic(tool), vocabulary)["properties"]
     for name, field in properties.items():
         if (key := f"tools.{tool.name}.{name}") in texts:
@@ -21,7 +22,11 @@ def tool_schema(tool: type[Tool], texts: Texts, vocabulary: Mapping[str, Sequenc
     required = [
         name
         for name, field in tool.model_fields.items()
-        if name in ("reasoning", *tool.words) or (field.is_required() and not nullable(field))
+        if name in ("reasoning", *tool.words)
+        or (
+            field.is_required()
+            and (not nullable(field) or "none" in properties[name].get("enum", ()))
+        )
     ]
     return {"type": "object", "properties": properties, "required": required}
 

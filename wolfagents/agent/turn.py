@@ -16,8 +16,8 @@ from wolfagents.models.outages import OutageWatch
 from wolfagents.telemetry import MoveSpans
 
 ATTEMPTS, ATTEMPTS_ONCE_LEAKED = 4, 3
-# A small model that sees its own bad replies tends to copy them, so later attempts start clean.
-_START_CLEAN_AFTER = 2
+# A small model that sees its own bad replies tends to copy them, so later attempts see only one.
+_FORGET_AFTER = 2
 _GOES_ON = ("asked_again", "reconsidered", "shortened")
 _RUN_CONFIG = RunConfig(
     tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
@@ -104,10 +104,11 @@ class Turn:
         return attempt
 
     def _messages(self) -> list[Any]:
-        messages = self.prompt.messages(self.view, self.ask)
-        if self._spent >= _START_CLEAN_AFTER and not self._held:
-            return messages + self.prompt.asked_again(self.attempts[-1].last_said)
-        return messages + [item for attempt in self.attempts for item in attempt.items]
+        shown = self.attempts
+        if self._spent >= _FORGET_AFTER and not self._held:
+            shown = ([attempt for attempt in shown if attempt.made_calls] or shown)[-1:]
+        drafts = [item for attempt in shown for item in attempt.items]
+        return self.prompt.messages(self.view, self.ask) + drafts
 
     def _after_reply(self, attempt: Attempt) -> str:
         """What comes next. Each objection is logged with it."""

@@ -59,9 +59,7 @@ class Decision:
     span_id: str | None = None  # the turn's span
 
     def calls(self) -> tuple[Move, ...]:
-        """The seat's own accepted calls, with all their arguments."""
-        if self.source == "fallback":
-            return ()
+        """The calls that make this decision, with all their arguments."""
         given = {"reasoning": self.reasoning, "confidence": self.confidence, **self.move.args}
         move = Move(self.move.tool, {k: value for k, value in given.items() if value is not None})
         belief = Move(UpdateBelief.name, {"suspicion": self.beliefs})

@@ -84,7 +84,8 @@ class PastTurn:
 
     heard: int  # how many of its events came before
     ask: Ask
-    calls: tuple[Move, ...]  # its notes and its move as it made them; none if it fell back
+    calls: tuple[Move, ...]  # its notes, then its move
+    fell_back: bool
     erred: bool  # it tried an illegal move first
 
 

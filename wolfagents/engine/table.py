@@ -80,7 +80,9 @@ class Table:
     def _remember(self, ask: Ask, decision: Decision) -> None:
         erred = any(save.mode == "illegal" for save in decision.interventions)
         heard = len(self.view(ask.seat).events)
-        self._turns[ask.seat].append(PastTurn(heard, ask, decision.calls(), erred))
+        self._turns[ask.seat].append(
+            PastTurn(heard, ask, decision.calls(), decision.source == "fallback", erred)
+        )
 
     def _play(self) -> Script[None]:
         game, tell = self.game, self._moderator.tell
