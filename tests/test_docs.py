@@ -4,6 +4,8 @@ import re
 import runpy
 import sys
 from importlib import import_module
+from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from conformance import CHECKS, REPOSITORY
@@ -15,9 +17,11 @@ from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.game import Werewolf
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.guardrails.leaks import find_leak
-from wolfagents.settings import Config
+from wolfagents.settings import PROVIDERS, Config, Provider
+from wolfagents_tools.base import Action
+from wolfagents_tools.fields import Seat
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
 def blocks(page, language):
@@ -97,3 +101,21 @@ def test_the_example_config_loads_and_every_setting_is_documented(tmp_path):
 def test_links_lead_somewhere(page):
     links = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_a_tool_may_be_written_as_a_class():
+    class Sniff(Action):
+        name = "sniff"
+
+        target: Seat
+
+    played = Mock()
+    Sniff(confidence="80%", target="player 3").run(played)
+    played.play.assert_called_once_with("", 0.8, target="P3")
+
+
+def test_every_provider_and_each_of_its_keys_is_documented():
+    page = (REPOSITORY / "docs/providers.md").read_text(encoding="utf-8")
+    assert [name for name in (*PROVIDERS, *Provider.model_fields) if f"`{name}" not in page] == []
+    Path("own.toml").write_text(blocks("docs/providers.md", "toml")[0], encoding="utf-8")
+    assert Config.load("own.toml").provider_of("work/qwen3") == "work"

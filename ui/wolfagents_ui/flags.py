@@ -13,7 +13,9 @@ Model = Annotated[
     typer.Option(help="offline (the default), provider/name, or a plain name with --base-url."),
 ]
 BaseUrl = Annotated[str | None, typer.Option(metavar="URL", help="A Chat Completions endpoint.")]
-Timeout = Annotated[float | None, typer.Option(metavar="S", help="Seconds per call (default 30).")]
+Timeout = Annotated[
+    float | None, typer.Option(metavar="S", help="Seconds of silence (default 30).")
+]
 Lang = Annotated[str | None, typer.Option(metavar="en|zh", help="The game's language.")]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same deal.")]
 Board = Annotated[
