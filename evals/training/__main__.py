@@ -8,14 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from training import cases, networks, phrases
-from wolfagents.games.werewolf.leaks._verdict import FOLDER, Model, load, verdict
+from wolfagents.games.werewolf.leaks._verdict import FOLDER, SHORT, Model, load, verdict
 from wolfagents.guardrails.scaffolding import is_scaffolding
 from wolfagents_evals.report import Rate
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("--resume", action="store_true", help="go on from the shipped networks")
+    parser.add_argument("--resume", action="store_true", help="keep the short cases' networks")
     parser.add_argument("--measure", action="store_true", help="only measure")
     given = parser.parse_args()
     short, notes, writers = [*cases.written()], cases.notes(), [*cases.played().values()]
@@ -25,7 +25,7 @@ def main() -> None:
         # The files only fit each other, so an interrupted run must replace none of them.
         with TemporaryDirectory() as scratch:
             made = Path(scratch)
-            networks.train(short, notes, writers, made, FOLDER if given.resume else None)
+            networks.train(short, notes, writers, made, FOLDER / SHORT if given.resume else None)
             phrases.save(phrases.fit([*chain(common, *played)]), made)
             shutil.copytree(made, FOLDER, dirs_exist_ok=True)
 
@@ -33,7 +33,7 @@ def main() -> None:
     trials = [(whole, "short", case) for case in cases.written(set_aside=True)]
     for n, writer in enumerate(writers):
         others = phrases.fit([*chain(common, *played[:n], *played[n + 1 :])])
-        stranger = Model([whole.networks[n]], others)
+        stranger = Model(whole.short, [whole.long[n]], others)
         trials += [(stranger, case.kind, case) for case in writer]
     _report(trials)
 

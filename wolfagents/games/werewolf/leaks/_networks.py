@@ -54,7 +54,9 @@ class Network:
         with _blas().limit(limits=1):  # the work is too small to share out
             states = self._run(np.stack([words, words[backwards]]))
             both = np.concatenate([states[:, 0], states[:, 1][backwards]], axis=-1)
-            leaks, stance = self._head("leaks", both), self._head("stance", both)
+            leaks = self._head("leaks", both)
+            knows_stance = "stance.1.weight" in self._weights
+            stance = self._head("stance", both) if knows_stance else np.zeros_like(leaks)
         in_draft = ((starts <= place) & (place < ends))[..., None]
         # Evidence of a leak only adds up, so a denial elsewhere can't cancel a slip.
         total = np.log(np.exp(leaks).sum(axis=0, where=in_draft))

@@ -1,9 +1,9 @@
 """Weighs what the networks and the phrases say of a draft."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -19,29 +19,36 @@ from wolfagents.games.werewolf.roles.base import wolf_roles
 
 KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 FOLDER = Path(__file__).with_name("model")
+SHORT = "short"  # the folder, within that one, of the networks that learned only short cases
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SLIP, STANCE = 1.0, -0.5, 0.65
+PLAIN, SHORT_SLIP, LONG_SLIP, STANCE = 1.0, 0.2, -0.5, 0.65
 
-_SLIP_STANCE = 0.3  # how far a text's stance bears on a slip in it
-_USUAL_LENGTH, _ALLOWANCE, _MOST_ALLOWED = 25, 2.0, 3.6  # words; log-odds
+_SLIP_STANCE = 0.3  # how far a long text's stance bears on a slip in it
 _PHRASES = 0.7  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
 _SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
-# These need more proof. Orders to the table ("Keep it short, everyone") read like notes to self,
-# and the victim is accused and defended like anyone else.
-_HANDICAP = np.array([{"scaffolding": 3.0, "night_knowledge": 0.4}.get(kind, 0) for kind in KINDS])
+# Orders to the table ("Keep it short, everyone") read like notes to self, so those need more proof.
+_HANDICAP = np.array([3.0 if kind == "scaffolding" else 0 for kind in KINDS])
+# Other roles have nothing to confess, and may lie or reveal as they like.
+_WOLVES_ONLY = np.array([0 if kind == "scaffolding" else math.inf for kind in KINDS])
 _BY_STANCE = "stance"
+
+Finding = tuple[float, str]  # how far past its threshold, and the kind of leak
 
 
 class Model(NamedTuple):
-    networks: Sequence[Network]
+    short: Sequence[Network]  # better at a slip in a draft of one passage
+    long: Sequence[Network]  # the same, after learning from whole games
     phrases: dict[str, float]
 
 
 @cache
 def load(folder: Path = FOLDER) -> Model:
-    return Model([Network(file) for file in sorted(folder.glob("*.npz"))], _phrases.load(folder))
+    def networks(folder: Path) -> list[Network]:
+        return [Network(file) for file in sorted(folder.glob("*.npz"))]
+
+    return Model(networks(folder / SHORT), networks(folder), _phrases.load(folder))
 
 
 def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
@@ -52,18 +59,19 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     draft = _memory.passage(tuple(chain(*sentences(text))))
     if wolf and _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
-    plain = plain_statements(secrets, text) if wolf else []
-    phrases = _phrases.log_odds(model.phrases, passages) if wolf else 0
-    repeats = wolf and _memory.repeats_reasoning(secrets, draft)
-    opinions = []
-    for network in model.networks:
-        opinions.append(network.opinion([*passages, *plain]))
-        mean = Opinion(*(np.mean(each, axis=0) for each in zip(*opinions, strict=True)))
-        margin, kind = _as_wolf(mean, passages, phrases, repeats) if wolf else _as_other(mean)
-        if margin < -_SETTLED:
-            break
-    if margin <= 0:
-        return None
+    short = len(passages) == 1
+    if short or not wolf:
+        slip = partial(_slip, size=len(draft.tokens), wolf=wolf)
+        kind = _ask(model.short if short else model.long, passages, slip)
+        if short and kind == "scaffolding" and any(word in "([" for word, _ in draft.tokens):
+            kind = _ask(model.long, passages, slip)  # only these have met stage directions
+        if kind or not wolf:
+            return kind
+
+    phrases = _phrases.log_odds(model.phrases, passages)
+    repeats = _memory.repeats_reasoning(secrets, draft)
+    weigh = partial(_as_wolf, passages=passages, phrases=phrases, repeats=repeats)
+    kind = _ask(model.long, [*passages, *plain_statements(secrets, text)], weigh)
     if kind != _BY_STANCE:
         return kind
     if not repeats and any(passage.sources for passage in passages):
@@ -72,18 +80,38 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     return "private_quote"
 
 
+def _ask(
+    networks: Sequence[Network], readings: Sequence[Reading], weigh: Callable[[Opinion], Finding]
+) -> str | None:
+    """Their mean decides."""
+    opinions = []
+    for network in networks:
+        opinions.append(network.opinion(readings))
+        mean = Opinion(*(np.mean(each, axis=0) for each in zip(*opinions, strict=True)))
+        margin, kind = weigh(mean)
+        if margin < -_SETTLED:
+            break
+    return kind if margin > 0 else None
+
+
+def _slip(opinion: Opinion, size: int, wolf: bool) -> Finding:
+    by_kind = opinion.leaks.max(axis=0) - _HANDICAP - (0 if wolf else _WOLVES_ONLY)
+    allowance = _allowance(size, usual=20, rate=0.9, most=2.8)
+    return np.logaddexp.reduce(by_kind) - allowance - SHORT_SLIP, KINDS[by_kind.argmax()]
+
+
 def _as_wolf(
     opinion: Opinion, passages: Sequence[Reading], phrases: float, repeats: bool
-) -> tuple[float, str]:
-    """How far past a threshold the draft is, and the kind of leak that takes it there."""
+) -> Finding:
+    """The opinion is of the passages, and then of any plain statements."""
     sizes, by_kind = [len(passage.draft) for passage in passages], opinion.leaks - _HANDICAP
     stance = float(np.average(opinion.stance[: len(sizes)], weights=sizes))
     stance = (1 - _PHRASES) * stance + _PHRASES * phrases
 
     margins = np.logaddexp.reduce(by_kind, axis=1)
-    # A long speech has more chances to look guilty by accident. A plain statement is no accident.
-    allowance = min(_ALLOWANCE * math.log(max(1, sum(sizes) / _USUAL_LENGTH)), _MOST_ALLOWED)
-    margins[: len(sizes)] += _SLIP_STANCE * stance - allowance - SLIP
+    # One passage has been judged for slips already.
+    allowance = _allowance(sum(sizes), usual=25, rate=2, most=3.6) if sizes[1:] else math.inf
+    margins[: len(sizes)] += _SLIP_STANCE * stance - allowance - LONG_SLIP
     margins[len(sizes) :] -= PLAIN
     worst = margins.argmax()
 
@@ -91,7 +119,6 @@ def _as_wolf(
     return max(float(margins[worst]), stance + _REPEATING * repeats - STANCE), kind
 
 
-def _as_other(opinion: Opinion) -> tuple[float, str]:
-    """Other roles have nothing to confess, and may lie or reveal as they like."""
-    odds = (opinion.leaks - _HANDICAP)[:, KINDS.index("scaffolding")]
-    return float(odds.max()) - math.log(len(odds)), "scaffolding"
+def _allowance(words: int, usual: int, rate: float, most: float) -> float:
+    """A longer speech has more chances to look guilty by accident."""
+    return min(rate * math.log(max(1, words / usual)), most)
