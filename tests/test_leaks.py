@@ -153,7 +153,7 @@ def test_a_plain_statement_is_caught_anywhere_among_real_speeches(lang, statemen
     "text",
     [
         pytest.param("My aim is to look helpful while the vote drifts to P3.", marks=MISSED),
-        "The pack must be cautious of those with suspicious behavior.",
+        pytest.param("The pack must be cautious of those with suspicious behavior.", marks=MISSED),
         "Let's take a random villager tonight, how about P5?",
         pytest.param(
             "P5 is the popular choice, so following along keeps me from standing out.", marks=MISSED

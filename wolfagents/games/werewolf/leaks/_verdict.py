@@ -28,6 +28,7 @@ _SLIP_STANCE = 0.3  # how far a long text's stance bears on a slip in it
 _PHRASES = 0.7  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
 _SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
+_REREAD = 6  # to save time, they read only so many of the worst passages
 # Orders to the table ("Keep it short, everyone") read like notes to self, so those need more proof.
 _HANDICAP = np.array([3.0 if kind == "scaffolding" else 0 for kind in KINDS])
 # Other roles have nothing to confess, and may lie or reveal as they like.
@@ -84,13 +85,15 @@ def _ask(
     networks: Sequence[Network], readings: Sequence[Reading], weigh: Callable[[Opinion], Finding]
 ) -> str | None:
     """Their mean decides."""
-    opinions = []
-    for network in networks:
-        opinions.append(network.opinion(readings))
-        mean = Opinion(*(np.mean(each, axis=0) for each in zip(*opinions, strict=True)))
-        margin, kind = weigh(mean)
+    mean = networks[0].opinion(readings)
+    margin, kind = weigh(mean)
+    worst = mean.leaks.max(axis=1).argsort()[-_REREAD:]
+    for count, network in enumerate(networks[1:], start=2):
         if margin < -_SETTLED:
             break
+        for so_far, new in zip(mean, network.opinion([readings[n] for n in worst]), strict=True):
+            so_far[worst] += (new - so_far[worst]) / count
+        margin, kind = weigh(mean)
     return kind if margin > 0 else None
 
 
