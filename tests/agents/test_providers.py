@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mock_llm import Raw, error, move, valid
+from mock_llm import Raw, call, error, move, reply, valid
 from tables import Village
 
 from wolfagents import EndpointError
@@ -169,3 +169,46 @@ def test_a_refused_prompt_is_shortened_for_good_and_keeps_the_facts(
     prompt = str(llm.requests[-1]["messages"])
     assert prompt.count("Passage of") == kept
     assert "The werewolves are P1, P2." in prompt
+
+
+def test_a_setting_for_privacy_is_never_dropped(turn, llm):
+    private = {"provider": {"data_collection": "deny"}, "store": False}
+    llm.answer = error(400, "Provider returned error: the store is closed")
+    assert turn(extra_body=private).saves == [("refused", "fallback")]
+    assert all(private.items() <= request.items() for request in llm.requests)
+
+
+@pytest.mark.parametrize("said", ["must be at most 2,048", "should be in the range [1, 2048]"])
+def test_a_cap_is_brought_into_range(turn, llm, said):
+    assert turn(error(400, f"max_tokens {said}"), max_tokens=4096).saves == []
+    assert llm.requests[-1]["max_tokens"] == 2048
+
+
+@pytest.mark.parametrize(
+    ("provider", "answer"),
+    [
+        ({"extra_body": {"max_tokens": 300}}, reply(finish="length")),
+        ({"max_tokens_name": "max_new_tokens"}, error(400, "Unknown: max_new_tokens")),
+        (
+            {"extra_body": {"max_tokens": 9}},
+            error(400, "Use max_completion_tokens, or no max_tokens"),
+        ),
+    ],
+)
+def test_an_adaptation_that_changes_nothing_is_not_repeated(turn, llm, provider, answer):
+    llm.answer = answer
+    assert turn(providers={"custom": provider}, max_tokens=None).decision.source == "fallback"
+    assert len(llm.requests) <= 4
+
+
+def test_a_placeholder_key_garbles_no_reply(turn, monkeypatch):
+    monkeypatch.setenv("WOLFAGENTS_API_KEY", "anything")
+    said = reply(call("vote", move(target="P3", reasoning="I will try anything")))
+    assert turn(said).decision.reasoning == "I will try anything"
+
+
+def test_a_reply_is_read_as_the_api_that_was_called(turn, short_pauses):
+    chat = reply(call("vote", move(target="P3")))
+    assert turn(Raw(200, chat.body | {"output": []})).decision.move.target == "P3"
+    played = turn(error(404, "Use v1/responses"), *[chat] * 4)
+    assert played.saves[-1] == ("broken_reply", "fallback")

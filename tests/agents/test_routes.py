@@ -11,7 +11,7 @@ from mock_llm import MockLLM, call, due, error, reply, valid
 
 import wolfagents
 from wolfagents import ConfigError
-from wolfagents.match.seating import set_up
+from wolfagents.match.seating import create, set_up
 from wolfagents.settings import Config, destination
 from wolfagents_ui.dashboard.launch import Launch, Launcher
 
@@ -153,6 +153,7 @@ def test_a_url_from_the_environment_stays_with_the_game(monkeypatch, variable, v
         (f"model = 'm'\nbase_url = '{A}?key=sk-hidden'", "query"),
         ("[seats.p3]\ntemperature = 1\n[seats.P3]\ntemperature = 0", "'P3' is there twice"),
         ("[roles.Seer]\n[roles.seer]", "'seer' is there twice"),
+        ("seats.P1.api_key_env = 'KEY_A'", "beside it"),
         ("max-tokens = 1\nmax_tokens = 2", "is there twice"),
         ("providers.deepsek.concurrency = 1", "did you mean deepseek"),
     ],
@@ -179,3 +180,20 @@ def test_an_unreadable_env_file_stops_only_a_game_that_needs_it(llm):
 def test_a_route_has_its_own_timeout():
     setup = set_up(Config.load(seed=3, timeout=7, roles={"seer": {"timeout": 99}}))
     assert (setup.seats["P5"].route.timeout, setup.seats["P1"].route.timeout) == (99, 7)
+
+
+def test_a_flag_does_not_free_the_default_key_for_another_server(monkeypatch):
+    for name in KEYS:
+        monkeypatch.setenv(name, name)
+    top = f"model = 'm'\nbase_url = '{A}'\napi_key_env = 'WOLFAGENTS_API_KEY'"
+    setup = set_up(loaded(f"{top}\n[seats.P1]\nbase_url = '{B}'", model="openai/x"))
+    assert destination(setup.config, setup.seats["P1"].route).key() is None
+
+
+def test_a_resume_never_moves_a_server_that_did_not_fail(record, wolfagents_cli, monkeypatch):
+    monkeypatch.setenv("DEEPSEEK_API_KEY", "sk-anything")
+    config = Config.load(model="deepseek/x", seats={"P1": {"model": "m", "base_url": A}})
+    game_id = create(record, config)
+    record.update_game(game_id, failed_server="https://api.deepseek.com/v1")
+    assert "add --model" in wolfagents_cli("resume", game_id, "--base-url", B).stderr
+    assert record.game(game_id).setup.seats["P1"].route.base_url == A

@@ -11,7 +11,8 @@ from wolfagents_tools.fields import Confidence, Reasoning
 
 
 class Turn(Protocol):
-    """What a tool's body acts on. The rules give a move its effect, once every seat has moved."""
+    """What a tool's body acts on; for an agent, the `Attempt` that is its run's context.
+    The rules give a move its effect, once every seat has moved."""
 
     def play(self, reasoning: str, confidence: float, /, **move: Any) -> str:
         """End the turn with this move. Returns what the model is told."""

@@ -26,7 +26,7 @@ Verdict = ToolGuardrailFunctionOutput
 def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[Any]]:
     """In the order that they run. The first to object ends the call."""
     if not issubclass(tool, Action):
-        return [well_formed]
+        return [readable]
     concerns = [
         (legal, True),
         (length, tool.words),
@@ -40,7 +40,7 @@ def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[
 
 
 @tool_input_guardrail
-def well_formed(data: ToolInputGuardrailData) -> Verdict:
+def readable(data: ToolInputGuardrailData) -> Verdict:
     attempt, given = _attempt(data), data.context
     arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
     call = legality.parse(UpdateBelief, arguments)

@@ -20,7 +20,7 @@ Message = dict[str, Any]
 
 
 class Prompt:
-    """The messages follow from the view alone, so a resumed game sends the same ones."""
+    """The messages follow from the view alone, bar any shortening, so a resume sends the same."""
 
     def __init__(self, texts: Texts) -> None:
         self.texts = texts.over(objections.TEXTS, TEXTS)

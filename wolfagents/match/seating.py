@@ -107,10 +107,11 @@ def _server_to_move(game: GameRow, *, needed: bool) -> str | None:
         p.base_url for p in config.providers.values()
     }
     used = {destination(config, route).base_url for route in game.setup.routes} & named
-    if game.failed_server in used or len(used) == 1:
-        return used.pop() if len(used) == 1 else game.failed_server
-    if needed and not used:
-        raise ConfigError("No seat of this game has a base URL; add --model NAME.")
+    candidates = used & {game.failed_server} if game.failed_server else used
+    if needed and not candidates:
+        raise ConfigError("The game's server wasn't given by a base URL; add --model NAME.")
+    if len(candidates) <= 1:
+        return next(iter(candidates), None)
     if needed and config.base_url not in used:
         raise ConfigError(
             f"--base-url could replace {' or '.join(sorted(used))}. Resume without it first: "

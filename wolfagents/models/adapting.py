@@ -16,6 +16,7 @@ _CAPS = ("max_tokens", "max_completion_tokens", "max_output_tokens")
 _CAP_NAMED = r"max_(?:\w+_)?tokens"
 # vLLM counts the cap against the context, and Groq against a minute's tokens.
 _CAP_COUNTED = rf"{_CAP_NAMED}|in the completion|output tokens|tokens per minute"
+_PRIVACY = {"provider", "store"}  # they say who may see or keep a prompt, so they are never dropped
 _OUT_OF_RANGE = "range|between|at most|less than|<=|too large|maximum|exceed"
 
 
@@ -43,10 +44,13 @@ class AdaptingModel(ModelWrapper):
             settings = ModelSettings(extra_body=sent)
             return await replace(request, model_settings=settings).send_to(self.inner)
         except CallFailed as failure:
+            change = None
             if failure.cause == "length":
-                exchange.adapted = self._more_room(request.model_settings, sent)
+                change = self._more_room(request.model_settings, sent)
             elif failure.cause in ("refused", "too_long", "model", "tools"):
-                exchange.adapted = self._learn(failure, sent, responses_api)
+                change = self._learn(failure, sent, responses_api)
+            if self._parameters(request) != sent:  # or the same request would go round for ever
+                exchange.adapted = change
             raise
 
     def _parameters(self, request: Request) -> Json:
@@ -70,6 +74,7 @@ class AdaptingModel(ModelWrapper):
             if effort := sent.pop("reasoning_effort", None):
                 sent.setdefault("reasoning", {"effort": effort})
         sent[name] = min(cap, learned.highest_cap) if isinstance(cap, int) else cap
+        sent |= {name: None} if name in learned.overrides else {}
         if not sent["stream"]:
             sent["stream"] = sent["stream_options"] = None
         return {name: value for name, value in sent.items() if value is not None}
@@ -95,7 +100,9 @@ class AdaptingModel(ModelWrapper):
             learned.cap_name = "max_completion_tokens"
             return f"renamed max_tokens to {learned.cap_name}"
         if re.search(_OUT_OF_RANGE, said):
-            numbers = [int(n) for n in re.findall(r"\d{3,7}", said.partition(": ")[2])]
+            numbers = [
+                int(n) for n in re.findall(r"\d{3,7}", said.partition(": ")[2].replace(",", ""))
+            ]
             if re.search(_CAP_NAMED, said) and (lower := [n for n in numbers if n < cap]):
                 return self._lower_cap(max(lower))
             if "temperature" in said and sent.get("temperature", 0) > 1:
@@ -106,7 +113,7 @@ class AdaptingModel(ModelWrapper):
         if wanted and learned.overrides.setdefault("enable_thinking", False) is False:
             return "set enable_thinking to false"
         # The longest first, since "stream_options needs stream" is about the former.
-        for name in sorted(sent, key=len, reverse=True):
+        for name in sorted(sent.keys() - _PRIVACY, key=len, reverse=True):
             spelling = _CAP_NAMED if name in _CAPS else re.escape(name).replace("_", "[_ .]")
             if re.search(rf"\b{spelling}(?:ing)?\b", said):
                 learned.overrides[name] = None

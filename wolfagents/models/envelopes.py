@@ -15,15 +15,14 @@ _FINISH_REASONS |= dict.fromkeys(("sensitive", "safety", "prohibited_content"), 
 _TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
 
 
-def well_formed(exchange: Exchange) -> Json:
+def well_formed(exchange: Exchange, *, responses_api: bool) -> Json:
     """One whole reply, also for a stream. What the SDK wouldn't pass on is noted in `exchange`."""
     body = exchange.reply or ""
     try:
         parts = list(_parts(body))
         for part in parts:
             _note(part, exchange)
-        is_responses = "output" in parts[-1]
-        reply = _response(parts[-1], exchange) if is_responses else _completion(parts, exchange)
+        reply = _response(parts[-1], exchange) if responses_api else _completion(parts, exchange)
     except (LookupError, TypeError, AttributeError):
         raise CallFailed("broken_reply", body[:300]) from None
     reason = exchange.finish_reason.lower().partition(":")[0]

@@ -19,7 +19,7 @@ _LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
 
 
 class Wire(httpx2.AsyncClient):
-    def __init__(self, base_url: str, on_bytes: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, base_url: str, on_bytes: Callable[[], None]) -> None:
         url = urlsplit(base_url)
         proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
         super().__init__(
@@ -52,9 +52,10 @@ class Wire(httpx2.AsyncClient):
             raise CallFailed("unreachable" if nobody else "connection", said) from None
         finally:
             if exchange.status:
-                # Servers echo keys in errors. A placeholder such as "x" would garble every reply.
+                # Servers echo keys in errors. A placeholder such as "anything" is also a word.
                 text = received.decode(errors="replace")
-                exchange.reply = text.replace(key, "[key]") if len(key) >= 8 else text
+                real = len(key) >= (16 if key.isalpha() else 8)
+                exchange.reply = text.replace(key, "[key]") if real else text
         if response.status_code != 200:
             raise refusal(response.status_code, exchange.reply, response.headers.get("Retry-After"))
-        return well_formed(exchange)
+        return well_formed(exchange, responses_api=url.path.endswith("/responses"))

@@ -168,6 +168,8 @@ class Config(Route):
         was = before.base_url or self.provider_of(before.model or "")
         if was and was != (provider if "base_url" in dropped else self.base_url or provider):
             dropped.add("api_key_env")
+            if before.api_key_env == self.provider(CUSTOM).api_key_env:
+                config = config.with_routes(_with_no_default_key)
         return config.model_copy(update={name: None for name in dropped if name not in given})
 
     def _left_on(self, server: Route, route: Route) -> Route:
@@ -185,8 +187,9 @@ class Config(Route):
         tables.refuse_keys([provider.extra_body for provider in self.providers.values()])
         if self.base_url and not (self.model or self.models or self.roles or self.seats):
             raise ValueError("a base URL needs a model; add --model NAME")
-        if self.api_key_env and not (self.model or self.base_url):
-            raise ValueError("api_key_env needs a model or a base_url beside it")
+        for route in self.routes:  # or the key would follow its seat to whichever server it got
+            if route.api_key_env and not (route.base_url or self.provider_of(route.model or "")):
+                raise ValueError("api_key_env needs a base_url or a provider/ model beside it")
         if self.judge and self.judge.model in (None, *BUILT_IN):
             raise ValueError("judge.model must name an LLM")
 
@@ -201,3 +204,9 @@ def _combined(filed: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
         raise ValueError("options must be a table")
     board = {"board": None} if "board" in options else {}
     return filed | board | given | {"options": own | options}
+
+
+def _with_no_default_key(route: Route) -> Route:
+    """The file gave the default key to another server, whether or not that one is still used."""
+    unnamed = route.base_url and route.api_key_env is None
+    return route.model_copy(update={"api_key_env": ""}) if unnamed else route
