@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from mock_llm import Raw, error, move, valid
+from mock_llm import Raw, call, error, move, reply, valid
 from tables import Village
 
 from wolfagents import EndpointError
