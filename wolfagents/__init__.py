@@ -3,7 +3,8 @@
 The names below are the whole public API. Every submodule is private and may change.
 """
 
-from wolfagents.api import Event, Result, load, play, play_async
+from wolfagents.api import Result, load, play, play_async
+from wolfagents.engine import Event
 from wolfagents.errors import (
     ConfigError,
     EndpointError,

@@ -3,23 +3,16 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from copy import deepcopy
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
+from wolfagents.engine import Event
 from wolfagents.errors import ConfigError
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
 from wolfagents.store.rows import EventRow
-
-
-@dataclass(frozen=True, slots=True)
-class Event:
-    """Something that happened. `audience` is "all", some seats, or none for the god view alone."""
-
-    type: str
-    audience: Literal["all"] | tuple[str, ...]
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,4 +83,4 @@ def load(game_id: str) -> Result:
 
 
 def _event(row: EventRow) -> Event:
-    return Event(row.event.type, row.event.audience, row.text)
+    return replace(row.event, data=deepcopy(row.event.data), text=row.text)

@@ -19,6 +19,11 @@ class Turn(Protocol):
 
     def suspect(self, suspicion: dict[str, float]) -> str: ...
 
+    def plan(self, goal: str, steps: list[str]) -> str: ...
+
+    def look_up(self, key: str, value: str | None = None) -> str:
+        """The events in the seat's view whose data has this key, or this value for it."""
+
 
 class Tool(BaseModel):
     """One call's arguments. The texts under `tools.<name>` describe them in each language."""
@@ -49,6 +54,10 @@ class Action(Tool):
         return turn.play(self.reasoning, self.confidence, **self.move_arguments)
 
 
+class Query(Tool):
+    """It reads the seat's own view, and the model is called again with the answer."""
+
+
 def nullable(field: FieldInfo) -> bool:
     """A portable schema has no null, so such an argument is left out to mean nobody."""
     return type(None) in get_args(field.annotation)
@@ -70,6 +79,10 @@ def move(
 def note(body: Body) -> type[Tool]:
     """A private tool that rides in the same reply as a move."""
     return _tool(body, Tool, body.__name__)
+
+
+def query(body: Body) -> type[Query]:
+    return _tool(body, Query, body.__name__)
 
 
 def _tool(body: Body, kind: type[ToolT], name: str) -> type[ToolT]:

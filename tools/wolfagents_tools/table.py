@@ -1,11 +1,12 @@
 """Tools that any game at a table may use."""
 
-from wolfagents_tools.base import Turn, move, note
+from wolfagents_tools.base import Turn, move, note, query
 from wolfagents_tools.fields import (
     Confidence,
     FractionPerSeat,
     Reasoning,
     RoleOrNothing,
+    Seat,
     SeatOrNobody,
 )
 
@@ -33,7 +34,26 @@ def update_belief(turn: Turn, suspicion: FractionPerSeat) -> str:
     return turn.suspect(suspicion)
 
 
+def update_plan(turn: Turn, goal: str, steps: list[str]) -> str:
+    return turn.plan(goal, steps)
+
+
+def review_votes(turn: Turn) -> str:
+    return turn.look_up("votes")
+
+
+def review_claims(turn: Turn) -> str:
+    return turn.look_up("claim")
+
+
+def review_speeches(turn: Turn, player: Seat) -> str:
+    return turn.look_up("speaker", player)
+
+
 Speak = move(speak, words=("text",), public=True)
 SpeakAndClaim = move(speak_and_claim, name="speak", words=("text",), public=True)
 Vote = move(vote)
 UpdateBelief = note(update_belief)
+UpdatePlan = note(update_plan)
+QUERIES = query(review_votes), query(review_claims), query(review_speeches)
+NOTES = {UpdateBelief.name, UpdatePlan.name}

@@ -9,16 +9,16 @@ from pydantic_core import to_jsonable_python
 
 from wolfagents.agent.judge import Judge
 from wolfagents.agent.prompt import Prompt
-from wolfagents.engine import Ask, Decision, Game, Intervention, Move, Seat, View
+from wolfagents.engine import Agenda, Ask, Decision, Game, Intervention, Move, Seat, View
 from wolfagents.engine.decisions import Objection
 from wolfagents.models import current
 from wolfagents.models.base import calls_in
 from wolfagents.models.repairing import UNREADABLE
 from wolfagents.telemetry import MoveSpans, ToolSpan
 from wolfagents_tools.base import Tool
-from wolfagents_tools.table import UpdateBelief
 
 _NO_CALL = Objection("illegal", "no_call")
+QUERIES_PER_TURN = 6
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,16 @@ class Attempt:
     spans: MoveSpans
     log: Callable[[Intervention], None]
     may_hold: bool = True  # a turn reconsiders once
+    queries_left: int = QUERIES_PER_TURN
 
     # What came of the reply.
     accepted: Decision | None = None
     held: Decision | None = None  # the move that a drop in confidence suspended
     beliefs: dict[Seat, float] | None = None
+    agenda: Agenda | None = None
+    queries: int = 0  # that were answered
     objections: list[tuple[Objection, str]] = field(default_factory=list)  # each with its draft
-    only_notes: bool = True
+    called: set[str] = field(default_factory=set)  # the tools' names
     charged: bool = False  # it counts against the turn's attempts
     items: list[Any] = field(default_factory=list)  # the reply and our answers, as messages
 
@@ -59,7 +62,7 @@ class Attempt:
         """Open a call's span. Returns the arguments as the model wrote them."""
         given = json.loads(arguments)
         written: str = given.get(UNREADABLE, arguments)
-        self.only_notes &= tool == UpdateBelief.name
+        self.called.add(tool)
         self._span = self.spans.begin(self.view.seat, tool, call_id, str(written), "model")
         self._span.note(given.get("confidence"), current().exchange.injected)
         return str(written)
@@ -90,6 +93,21 @@ class Attempt:
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:
         self.beliefs = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}
+        return self._noted()
+
+    def plan(self, goal: str, steps: list[str]) -> str:
+        self.agenda = Agenda(goal, tuple(steps))
+        return self._noted()
+
+    def look_up(self, key: str, value: str | None = None) -> str:
+        return self.answer(self.prompt.look_up(self.view, self.ask, key, value))
+
+    def answer(self, result: str) -> str:
+        self.queries += 1
+        self._open.end("answered", result)
+        return result
+
+    def _noted(self) -> str:
         self._open.end("noted", self.prompt.texts("prompt.noted"))
         return self.prompt.then_due(self.ask, "noted")
 
@@ -97,8 +115,7 @@ class Attempt:
 
     def finish(self, items: list[Any], final_output: str) -> None:
         self.items = items
-        if not self.made_calls:  # to the SDK, a reply in prose is a finished run
-            self.only_notes = False
+        if not self.called:  # to the SDK, a reply in prose is a finished run
             self.objections.append((_NO_CALL, final_output))
             self.items.append(
                 {"role": "user", "content": self.prompt.rejection(self.ask, _NO_CALL)}
@@ -112,10 +129,6 @@ class Attempt:
         """End the span of a call that an error or the turn's clock cut short."""
         if self._span and not self._span.outcome:
             self._span.end("rejected", "", error="interrupted")
-
-    @property
-    def made_calls(self) -> bool:
-        return self._span is not None
 
     @property
     def _open(self) -> ToolSpan:

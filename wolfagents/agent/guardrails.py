@@ -9,7 +9,7 @@ from agents import (
     tool_input_guardrail,
 )
 
-from wolfagents.agent.attempt import Attempt, Guards
+from wolfagents.agent.attempt import QUERIES_PER_TURN, Attempt, Guards
 from wolfagents.engine import Decision, Intervention
 from wolfagents.engine.decisions import Objection
 from wolfagents.guardrails import legality
@@ -18,8 +18,7 @@ from wolfagents.guardrails.leaks import find_leak
 from wolfagents.guardrails.speech import runaway, unfit
 from wolfagents.guardrails.tidying import tidied
 from wolfagents.models import current
-from wolfagents_tools.base import Action, Tool
-from wolfagents_tools.table import UpdateBelief
+from wolfagents_tools.base import Action, Query, Tool
 
 Verdict = ToolGuardrailFunctionOutput
 
@@ -27,7 +26,7 @@ Verdict = ToolGuardrailFunctionOutput
 def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[Any]]:
     """In the order that they run. The first to object ends the call."""
     if not issubclass(tool, Action):
-        return [readable]
+        return [readable, query_limit] if issubclass(tool, Query) else [readable]
     concerns = [
         (legal, True),
         (length, tool.words),
@@ -44,11 +43,19 @@ def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[
 def readable(data: ToolInputGuardrailData) -> Verdict:
     attempt, given = _attempt(data), data.context
     arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
-    call = legality.parse(UpdateBelief, arguments)
+    tools = attempt.guards.game.persona(attempt.view.role).tools
+    call = legality.parse(next(t for t in tools if t.name == given.tool_name), arguments)
     if isinstance(call, Objection):
         return _verdict(attempt, call)
     attempt.call = call
     return Verdict.allow()
+
+
+@tool_input_guardrail
+def query_limit(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    spent = Objection("illegal", "too_many_queries", {"limit": QUERIES_PER_TURN})
+    return _verdict(attempt, spent if attempt.queries >= attempt.queries_left else None)
 
 
 @tool_input_guardrail
@@ -82,6 +89,8 @@ def leak(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     game, draft = attempt.guards.game, attempt.draft
     secrets = game.secrets(attempt.view).thinking(draft.reasoning)
+    if agenda := attempt.agenda:  # noted in this reply, so not yet in the view
+        secrets = secrets.thinking(" ".join((agenda.goal, *agenda.steps)))
     kind = find_leak(type(game), secrets, draft.move.text, draft.move.args.get("claim"))
     return _verdict(attempt, Objection("leak", kind) if kind else None)
 

@@ -17,6 +17,7 @@ from wolfagents.guardrails import objections
 
 TEXTS = Path(__file__).with_name("texts")
 Message = dict[str, Any]
+_NOTES = {"update_belief": "note", "update_plan": "plan"}  # how their call ids begin
 
 
 class Prompt:
@@ -27,8 +28,9 @@ class Prompt:
         self._left_out: set[int] = set()  # places in the view whose words a provider refused
         self._past: dict[int, list[Message]] = {}  # each turn's messages, once written
 
-    def instructions(self, role: str, options: object) -> str:
-        return self.texts("prompt.instructions", role=role, options=options)
+    def instructions(self, role: str, options: object, strategy: str | None = None) -> str:
+        """A user's `strategy` takes the place of the role's. It is a value, so it never runs."""
+        return self.texts("prompt.instructions", role=role, options=options, strategy=strategy)
 
     def messages(self, view: View, ask: Ask) -> list[Message]:
         messages: list[Message] = []
@@ -51,6 +53,12 @@ class Prompt:
 
     def then_due(self, ask: Ask, key: str) -> str:
         return f"{self.texts(f'prompt.{key}')}\n{self._due(ask, spell_out=True)}"
+
+    def look_up(self, view: View, ask: Ask, key: str, value: str | None) -> str:
+        found = (e for e in view.events if e.data.get(key) and value in (None, e.data[key]))
+        lines = [_defused(self.texts.event(event)) for event in found]
+        answer = lines or [self.texts("prompt.nothing_found")]
+        return "\n".join([*answer, self._due(ask, spell_out=False)])
 
     def shorten(self, view: View, cause: str) -> bool:
         """Leave out words for good, to suit a provider; facts stay. False if none can go."""
@@ -82,7 +90,7 @@ class Prompt:
         return {"role": "user", "content": "\n".join(lines) + "\n\n" + "\n".join(asked)}
 
     def _line(self, view: View, event: Event) -> str | None:
-        if event.type in ("thought", "belief") or event.data.get("speaker") == view.seat:
+        if event.type in ("thought", "belief", "plan") or event.data.get("speaker") == view.seat:
             return None  # it is in the seat's own call
         label = "private" if not event.public else None if "speaker" in event.data else "moderator"
         prefix: str = self.texts.entries[f"prompt.{label}"] if label else ""
@@ -91,7 +99,7 @@ class Prompt:
     def _answer(self, turn: PastTurn, number: int) -> list[Message]:
         calls, results, last = [], [], "made_for_you" if turn.fell_back else "accepted"
         for call in turn.calls:
-            kind, result = ("move", last) if call is turn.calls[-1] else ("note", "noted")
+            kind, result = _NOTES.get(call.tool, "move"), "noted" if call.tool in _NOTES else last
             call_id = f"{kind}{number:05}"  # nine letters and digits, which even Mistral takes
             arguments = _defused(quote(call.args))
             calls.append({"call_id": call_id, "name": call.tool, "arguments": arguments})

@@ -14,6 +14,7 @@ from wolfagents.errors import GuardrailError, WolfagentsError
 from wolfagents.models import CallContext, CallFailed, Deadline, RouteProvider, using
 from wolfagents.models.outages import OutageWatch
 from wolfagents.telemetry import MoveSpans
+from wolfagents_tools.table import NOTES
 
 ATTEMPTS, ATTEMPTS_ONCE_LEAKED = 4, 3
 # A small model that sees its own bad replies tends to copy them, so later attempts see only one.
@@ -40,7 +41,7 @@ class Turn:
     async def take(
         self, agent: Agent[Attempt], provider: RouteProvider, rng: Random, ranked: bool
     ) -> None:
-        deadline = Deadline(provider.timeout)
+        self._timeout, deadline = provider.timeout, Deadline(provider.timeout)
         self._calls = CallContext(self.guards.game, self.view, self.ask, rng, deadline)
         self._calls.on_retry = lambda failure: self._log_failure(failure, "retried")
         outages = OutageWatch(provider.availability, provider.destination, ranked=ranked)
@@ -66,6 +67,7 @@ class Turn:
         )
         for attempt in self.attempts:  # a drop in confidence clears what was suspected before it
             decision.beliefs = None if attempt.held else attempt.beliefs or decision.beliefs
+            decision.agenda = attempt.agenda or decision.agenda
         exchanges = self._calls.exchanges
         decision.thinking = "\n\n".join(each.thinking for each in exchanges if each.thinking)
         decision.model, decision.model_calls = model, len(exchanges) + self._calls.judge_calls
@@ -76,6 +78,7 @@ class Turn:
         """One run of the SDK: one reply, with each of its calls put to the guardrails."""
         attempt = Attempt(self.view, self.ask, self.guards, self.prompt, self.spans, self._log)
         attempt.may_hold, messages = not self._held, self._messages()
+        attempt.queries_left -= sum(earlier.queries for earlier in self.attempts)
         try:
             async with self._calls.deadline.enforced():
                 with using(self._calls):
@@ -106,20 +109,25 @@ class Turn:
     def _messages(self) -> list[Any]:
         shown = self.attempts
         if self._spent >= _FORGET_AFTER and not self._held:
-            shown = ([attempt for attempt in shown if attempt.made_calls] or shown)[-1:]
+            shown = ([attempt for attempt in shown if attempt.called] or shown)[-1:]
         drafts = [item for attempt in shown for item in attempt.items]
         return self.prompt.messages(self.view, self.ask) + drafts
 
     def _after_reply(self, attempt: Attempt) -> str:
         """What comes next. Each objection is logged with it."""
-        free = attempt.only_notes and not any(earlier.only_notes for earlier in self.attempts)
+        unused_notes = NOTES.difference(*(earlier.called for earlier in self.attempts))
         self.attempts.append(attempt)
         leaked = any(o.mode == "leak" for each in self.attempts for o, _ in each.objections)
         if attempt.accepted:
             outcome = "other_call_stands"
         elif attempt.held:
             outcome = "reconsidered"
-        elif free:  # some models can make only one call a reply
+        elif attempt.queries and not attempt.objections:
+            self._calls.deadline.extend(self._timeout)
+            outcome = "asked_again"
+        elif (
+            attempt.called and attempt.called <= unused_notes
+        ):  # some make one call a reply
             outcome = "asked_again"
         else:
             attempt.charge()

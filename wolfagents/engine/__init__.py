@@ -1,7 +1,14 @@
 """What every game is made of. No I/O beyond reading its own texts."""
 
 from wolfagents.engine.asks import Ask, Move, Option, numbered_seats, seat_order
-from wolfagents.engine.decisions import LOW_CONFIDENCE, MODES, Decision, Intervention, Source
+from wolfagents.engine.decisions import (
+    LOW_CONFIDENCE,
+    MODES,
+    Agenda,
+    Decision,
+    Intervention,
+    Source,
+)
 from wolfagents.engine.events import Card, Event, Seat, View, cards
 from wolfagents.engine.game import Game, Plan
 from wolfagents.engine.secrets import Secrets
@@ -12,6 +19,7 @@ __all__ = [
     "LANGS",
     "LOW_CONFIDENCE",
     "MODES",
+    "Agenda",
     "Ask",
     "Card",
     "Decision",

@@ -20,6 +20,10 @@ class Move:
     args: dict[str, Any]
 
     @property
+    def arguments(self) -> dict[str, Any]:
+        return self.args
+
+    @property
     def target(self) -> Any:
         return self.args["target"]
 
@@ -87,6 +91,18 @@ class Ask:
     data: dict[str, Any] = field(default_factory=dict)
     beliefs: bool = False  # also invites `update_belief`
     public: bool = False  # the whole table knows that this seat is being waited for
+    # Filled in for a user's own code.
+    text: str = ""  # the question, as a model reads it
+    rejection: str | None = None  # why the last answer to it couldn't stand
+
+    @property
+    def tool(self) -> str:
+        """The tool that is due. A few asks take others in its place."""
+        return self.options[0].tool.name
+
+    @property
+    def choices(self) -> list[Seat]:
+        return self.targets
 
     @property
     def tools(self) -> dict[str, type[Action]]:

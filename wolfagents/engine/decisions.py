@@ -1,17 +1,18 @@
 """A move with its notes: who made it, why, and what the guardrails did on the way."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from wolfagents.engine.asks import Move
 from wolfagents.engine.events import GOD, Event, Seat
-from wolfagents_tools.table import UpdateBelief
+from wolfagents_tools.table import UpdateBelief, UpdatePlan
 
-Mode = Literal[
+BuiltInMode = Literal[
     "leak", "low_confidence", "deadlock", "disagreement", "illegal", "off_topic", "timeout"
 ]
-MODES: tuple[Mode, ...] = get_args(Mode)
+MODES: tuple[BuiltInMode, ...] = get_args(BuiltInMode)
+Mode = BuiltInMode | Literal["custom"]  # a user's own guardrail, whose name is the cause
 Source = Literal["model", "forced", "fallback", "human", "edited"]
 
 LOW_CONFIDENCE = 0.5
@@ -43,6 +44,14 @@ class Intervention:
         return Event("intervention", GOD, dict(vars(self)))
 
 
+@dataclass(frozen=True, slots=True)
+class Agenda:
+    """What `update_plan` notes. It stands until the seat notes another."""
+
+    goal: str
+    steps: tuple[str, ...] = ()
+
+
 @dataclass(slots=True)
 class Decision:
     seat: Seat
@@ -57,13 +66,15 @@ class Decision:
     model_calls: int = 0
     injected: bool = False  # an injected fault wrote or altered this move
     span_id: str | None = None  # the turn's span
+    agenda: Agenda | None = None
 
     def calls(self) -> tuple[Move, ...]:
         """The calls that make this decision, with all their arguments."""
         given = {"reasoning": self.reasoning, "confidence": self.confidence, **self.move.args}
         move = Move(self.move.tool, {k: value for k, value in given.items() if value is not None})
-        belief = Move(UpdateBelief.name, {"suspicion": self.beliefs})
-        return (belief, move) if self.beliefs else (move,)
+        notes = [Move(UpdateBelief.name, {"suspicion": self.beliefs})] if self.beliefs else []
+        notes += [Move(UpdatePlan.name, asdict(self.agenda))] if self.agenda else []
+        return (*notes, move)
 
     def notes(self) -> list[Event]:
         """The notes as events. Only the god view hears of interventions."""
@@ -72,7 +83,10 @@ class Decision:
             notes.append(
                 Event("belief", (self.seat,), {"seat": self.seat, "suspicion": self.beliefs})
             )
-        if self.source == "model":
+        if self.agenda:
+            plan = {"seat": self.seat, "goal": self.agenda.goal, "steps": list(self.agenda.steps)}
+            notes.append(Event("plan", (self.seat,), plan))
+        if self.source == "model" and (self.reasoning or self.confidence is not None):
             thought = {
                 "seat": self.seat,
                 "tool": self.move.tool,

@@ -15,7 +15,7 @@ HOST = "host"  # a seat that sets a game up and doesn't play in it
 UNTOLD = "player"  # the role that a seat is told when the rules hide its own from it
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Event:
     """Something that happened, and who may know it. Its text is `events.<type>` in the texts.
 
@@ -31,7 +31,8 @@ class Event:
 
     type: str
     audience: Audience
-    data: dict[str, Any]
+    data: dict[str, Any] = field(hash=False)
+    text: str = ""  # filled in for a user's own code
 
     @property
     def public(self) -> bool:
@@ -96,6 +97,7 @@ class View:
     seat: Seat
     events: tuple[Event, ...]
     turns: tuple[PastTurn, ...] = ()
+    game_id: str = ""  # filled in by the match
 
     def all(self, type: str) -> list[dict[str, Any]]:
         return [event.data for event in self.events if event.type == type]
@@ -110,6 +112,10 @@ class View:
     @property
     def cards(self) -> dict[Seat, Card]:
         return cards(self.events)
+
+    @property
+    def alive(self) -> list[Seat]:
+        return [seat for seat, card in self.cards.items() if not card.out and seat != HOST]
 
     @property
     def speeches(self) -> list[dict[str, Any]]:

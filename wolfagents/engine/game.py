@@ -1,5 +1,6 @@
 """What a game supplies: its rules, its texts, its offline play and what counts as a leak."""
 
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,8 +11,9 @@ from typing import Any, ClassVar, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict
 
 from wolfagents.engine.asks import Ask, Move, Script, T
-from wolfagents.engine.decisions import DECISION_TEXTS, Intervention, Mode, Objection
+from wolfagents.engine.decisions import DECISION_TEXTS, Agenda, Intervention, Mode, Objection
 from wolfagents.engine.events import ALL, Audience, Event, Seat, View
+from wolfagents.engine.registering import register
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.texts import Lang, Texts, load_texts
 from wolfagents_tools import table
@@ -47,6 +49,8 @@ class Plan:
     reasoning: str
     confidence: float
     beliefs: dict[Seat, float] | None = None
+    agenda: Agenda | None = None
+    query: Move | None = None  # called first, in a reply of its own
 
 
 class Moderator:
@@ -95,15 +99,23 @@ class Moderator:
 
 
 OptionsT = TypeVar("OptionsT", bound=Options)
+GAMES: dict[str, type["Game[Any]"]] = {}
 
 
 class Game(ABC, Generic[OptionsT]):
-    """One game under one set of options. It holds no state: that lives in `play`."""
+    """One game under one set of options. It holds no state: that lives in `play`.
+    Defining a subclass registers it."""
 
     name: ClassVar[str]
     options_model: type[OptionsT]
     # The side that `update_belief` is about, if the game has one.
     hidden_side: ClassVar[str | None] = None
+    # A plugin's own events that tell the whole table something which was secret, on purpose.
+    announces: ClassVar[tuple[str, ...]] = ()
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        register(GAMES, "game", cls)
 
     def __init__(self, options: OptionsT, lang: Lang) -> None:
         self.options = options
@@ -114,9 +126,9 @@ class Game(ABC, Generic[OptionsT]):
         return load_texts(lang, DECISION_TEXTS, Path(table.__file__), *cls.text_files())
 
     @classmethod
-    @abstractmethod
     def text_files(cls) -> Sequence[Path]:
         """Where the texts are: each path stands for `<stem>.<lang>.toml` beside it."""
+        return [Path(inspect.getfile(cls))]
 
     @abstractmethod
     def deal(self, rng: Random) -> dict[Seat, str]:
@@ -136,6 +148,9 @@ class Game(ABC, Generic[OptionsT]):
     def acts_in_secret_when_out(self) -> bool:
         """Whether a seat that leaves the game may be asked something without the table knowing."""
         return False
+
+    def announced(self) -> set[str]:
+        return set(self.announces)
 
     def roles(self) -> list[str]:
         """Every role that has texts, whether or not this deal uses it."""

@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined, Template
 from pydantic_core import from_json, to_json
 
 from wolfagents.engine.events import Event
+from wolfagents.errors import ConfigError
 
 Lang = Literal["en", "zh"]
 LANGS: tuple[Lang, ...] = get_args(Lang)
@@ -35,8 +36,7 @@ class Texts:
         self.lang, self._stems = lang, stems
         self.entries: dict[str, Any] = {}
         for stem in (Path(__file__), *stems):
-            with stem.with_suffix(f".{lang}.toml").open("rb") as file:
-                self.entries.update(_flatten(tomllib.load(file)))
+            self.entries.update(_flatten(_read(stem, lang)))
         jinja = Environment(undefined=StrictUndefined, trim_blocks=True)
         jinja.filters.update(quote=quote, name=self.name, listed=self.listed, percent=_percent)
         jinja.filters.update(gist=_gist)
@@ -45,6 +45,8 @@ class Texts:
         self._told = lru_cache(maxsize=4096)(self._tell)  # the record and each seat want the same
 
     def __call__(self, key: str, /, **data: Any) -> str:
+        if key not in self.entries:
+            raise ConfigError(f"The text {key} is missing. Add it to your role's or game's texts.")
         return self._render(self.entries[key], data)
 
     def __contains__(self, key: str) -> bool:
@@ -55,12 +57,9 @@ class Texts:
         return load_texts(self.lang, *stems, *self._stems)
 
     def in_every_language(self) -> Iterator["Texts"]:
-        """These texts, then the same in each other language that has them."""
+        """These texts, then the same in each other language."""
         yield self
-        for lang in LANGS:
-            if lang != self.lang:
-                with suppress(FileNotFoundError):
-                    yield load_texts(lang, *self._stems)
+        yield from (load_texts(lang, *self._stems) for lang in LANGS if lang != self.lang)
 
     def pick(self, key: str, rng: Random, heard: str = "", /, **data: Any) -> str:
         """One of the phrasings listed under `key`; if possible, one that isn't in `heard`."""
@@ -84,7 +83,7 @@ class Texts:
         return str(self.entries["comma"]).join(map(self.name, items))
 
     def _tell(self, type: str, data: bytes) -> str:
-        return self._render(self.entries[f"events.{type}"], from_json(data))
+        return self(f"events.{type}", **from_json(data))
 
     def _render(self, source: str, data: dict[str, Any]) -> str:
         if "{" not in source:
@@ -97,6 +96,17 @@ class Texts:
 def load_texts(lang: Lang, *stems: Path) -> Texts:
     """The shared texts, then those of `<stem>.<lang>.toml` for each stem."""
     return Texts(lang, stems)
+
+
+def _read(stem: Path, lang: Lang) -> dict[str, Any]:
+    """A plugin may have one language only, which then serves for all."""
+    files = [stem.with_suffix(f".{each}.toml") for each in (lang, *LANGS)]
+    file = next(filter(Path.exists, files), files[0])
+    try:
+        return tomllib.loads(file.read_text("utf-8-sig"))
+    except (OSError, ValueError) as error:
+        reason = error.strerror if isinstance(error, OSError) else error
+        raise ConfigError(f"Can't read the texts in {file}: {reason}.") from None
 
 
 def _percent(fraction: float) -> str:

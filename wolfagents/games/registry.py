@@ -1,15 +1,13 @@
-"""Every game that can be played, by name."""
+"""Every game that can be played, by name. Ours join as a plugin's do: by being imported."""
 
-from typing import Any
+from importlib import import_module
 
-from wolfagents.engine.game import Game
-from wolfagents.games.adventure.game import Adventure
-from wolfagents.games.undercover.game import Undercover
-from wolfagents.games.werewolf.game import Werewolf
+from wolfagents.engine.game import GAMES
 
-GAMES: dict[str, type[Game[Any]]] = {
-    "werewolf": Werewolf,
-    "undercover": Undercover,
-    "adventure": Adventure,
-}
+__all__ = ["BUILT_IN_GAMES", "DEFAULT_GAME", "GAMES"]
+
+BUILT_IN_GAMES = ("werewolf", "undercover", "adventure")
 DEFAULT_GAME = "werewolf"
+
+for _name in BUILT_IN_GAMES:
+    import_module(f"wolfagents.games.{_name}.game")

@@ -38,5 +38,7 @@ class OfflineModel(WholeReplyModel):
         turn = current()
         plan = self.policy(turn.game, turn.view, turn.ask, turn.rng)
         notes = plan.reasoning, round(plan.confidence, 2), plan.beliefs
-        calls = Decision(turn.view.seat, plan.move, "model", *notes).calls()
+        calls = Decision(turn.view.seat, plan.move, "model", *notes, agenda=plan.agenda).calls()
+        if plan.query and len(turn.exchanges) == 1:
+            calls = (plan.query,)
         return reply_of(*(call_item(c.tool, c.args, f"call{n:05}") for n, c in enumerate(calls)))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -25,13 +24,10 @@ class Legend(BaseModel):
 
     @classmethod
     def of(cls, game: Game[Any], roles: Iterable[str]) -> "Legend":
-        translations = {}
-        for lang in set(LANGS) - {game.texts.lang}:
-            with suppress(FileNotFoundError):  # a game may have one language only
-                translations[lang] = _matching(game.texts_in(lang), _NAMES)
+        others = set(LANGS) - {game.texts.lang}
         return cls(
             texts=_matching(game.texts, _LABELS),
-            translations=translations,
+            translations={lang: _matching(game.texts_in(lang), _NAMES) for lang in others},
             hidden_side=game.hidden_side,
             sides={role: game.side(role) for role in roles},
             temperatures={role: game.persona(role).temperature for role in roles},

@@ -70,6 +70,9 @@ class Werewolf(Game[WerewolfOptions]):
     def acts_in_secret_when_out(self) -> bool:
         return any(ROLES[role].on_death is not Resident.on_death for role in self._deck)
 
+    def announced(self) -> set[str]:
+        return {type for role in self._deck for type in ROLES[role].announces}
+
     def vocabulary(self) -> dict[str, list[str]]:
         return {"role": list(self.options.counts)}
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 from wolfagents.engine.asks import Ask
 from wolfagents.engine.events import View
 from wolfagents.engine.game import Plan
+from wolfagents.engine.registering import register
 from wolfagents.games.werewolf.offline import talk
 from wolfagents.games.werewolf.offline.mind import Clue, Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
@@ -29,10 +30,11 @@ class Role(Resident):
     file: ClassVar[Path]
     temperature: ClassVar[float] = 0.7
     powers: ClassVar[Sequence[type[Action]]] = ()
+    announces: ClassVar[tuple[str, ...]] = ()  # as on `Game`
 
     def __init_subclass__(cls) -> None:
         cls.file = Path(inspect.getfile(cls))
-        ROLES[cls.name] = cls
+        register(ROLES, "role", cls)
 
     @classmethod
     def tools(cls, options: WerewolfOptions) -> Sequence[type[Action]]:
@@ -61,4 +63,5 @@ class Role(Resident):
 
     @classmethod
     def plan_power(cls, mind: Mind, ask: Ask) -> Plan:
-        raise NotImplementedError(f"{cls.name} has a power, so it needs a plan_power")
+        """At random, for a role that has no better idea."""
+        return Plan(ask.random_move(mind.rng), "", 0.5)
