@@ -53,11 +53,8 @@ def _connection(visit: Visit) -> Iterator[_Found]:
         yield "note", "endpoint.built_in", {}
         return
     yield "ok", "endpoint.answers", {"url": visit.to.base_url}
-    yield (
-        "ok",
-        "key.accepted" if visit.to.key() else "key.unneeded",
-        {"name": visit.to.key_variable},
-    )
+    key = "pasted" if visit.to.holds_key else "accepted" if visit.to.key() else "unneeded"
+    yield "ok", f"key.{key}", {"name": visit.to.key_variable}
     failed = (call for call in visit.calls if "wolfagents.adapted" not in call)
     if causes := Counter(call["error.type"] for call in failed if "error.type" in call):
         yield "warn", "endpoint.failures", {"causes": causes, "total": len(visit.calls)}

@@ -41,9 +41,8 @@ async def visit(config: Config, route: Route, servers: Servers) -> Visit:
         ]
         # A game would wait for three silent turns; here the first says enough.
         if not any("gen_ai.output.messages" in call for call in calls):
-            raise stop(
-                to, CallFailed(calls[-1]["error.type"], calls[-1].get("wolfagents.detail", ""))
-            )
+            failure = CallFailed(calls[-1]["error.type"], calls[-1].get("wolfagents.detail", ""))
+            raise stop(to, failure) from failure
     length = await context_length(provider.server, to.model) if to.provider.local else None
     return Visit(to, provider.timeout, turns, calls, length)
 

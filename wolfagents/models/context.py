@@ -71,6 +71,11 @@ class CallContext:
         """The latest."""
         return self.exchanges[-1] if self.exchanges else Exchange()
 
+    @property
+    def is_the_seats_call(self) -> bool:
+        """Whether the latest could make the move. A judge is offered none of the ask's tools."""
+        return any(f'"{tool}"' in (self.exchange.request or "") for tool in self.ask.tools)
+
 
 _CURRENT: ContextVar[CallContext] = ContextVar("call_context")
 current = _CURRENT.get

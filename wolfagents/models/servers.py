@@ -4,15 +4,21 @@ import asyncio
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from typing import Self
 
 from anyio import CapacityLimiter
 
+from wolfagents.engine import Seat
 from wolfagents.models.context import Exchange, current
+from wolfagents.models.drafts import Draft
 from wolfagents.models.outages import Availability
 from wolfagents.models.wire import Wire
 from wolfagents.settings import Destination
+
+OnDraft = Callable[[Seat, Draft], object]
+_ON_DRAFT: ContextVar[OnDraft | None] = ContextVar("on_draft", default=None)
 
 
 @dataclass
@@ -22,6 +28,7 @@ class _Call:
     sent: float
     moved: float  # when it last made progress
     answered: float | None = None  # when its first byte came
+    draft: Draft = field(default_factory=Draft)
 
 
 class Server:
@@ -56,7 +63,7 @@ class Server:
             del self._calls[id(exchange)]
             self._adjust(call)
 
-    def _heard(self) -> None:
+    def _heard(self, chunk: bytes) -> None:
         """Bytes have come for the current call. Those that may be queued behind it move up too."""
         now, mine = _now(), self._calls[id(current().exchange)]
         if mine.answered is None:
@@ -67,6 +74,9 @@ class Server:
             if call is mine or behind:
                 call.progress(now - call.moved)
                 call.moved = now
+        if (on_draft := _ON_DRAFT.get()) and current().is_the_seats_call:
+            mine.draft.add(chunk)
+            on_draft(current().view.seat, mine.draft)
 
     def _adjust(self, call: _Call) -> None:
         waited, slots = (call.answered or _now()) - call.sent, self.slots
@@ -86,6 +96,15 @@ class Servers:
     async def __aexit__(self, *_: object) -> None:
         for server in self._servers.values():
             await server.close()
+
+    @contextmanager
+    def overheard(self, on_draft: OnDraft) -> Iterator[None]:
+        """Within this, and the tasks that it starts, `on_draft` is called as each reply grows."""
+        token = _ON_DRAFT.set(on_draft)
+        try:
+            yield
+        finally:
+            _ON_DRAFT.reset(token)
 
     def at(self, to: Destination) -> Server:
         most = to.provider.concurrency or math.inf

@@ -19,7 +19,7 @@ _LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
 
 
 class Wire(httpx2.AsyncClient):
-    def __init__(self, base_url: str, on_bytes: Callable[[], None]) -> None:
+    def __init__(self, base_url: str, on_bytes: Callable[[bytes], None]) -> None:
         url = urlsplit(base_url)
         proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
         super().__init__(
@@ -42,7 +42,7 @@ class Wire(httpx2.AsyncClient):
                 exchange.status = response.status_code
                 async for chunk in response.aiter_bytes():
                     received += chunk
-                    self._on_bytes()
+                    self._on_bytes(chunk)
                     if len(received) > MAX_BYTES:
                         del received[10_000:]
                         raise CallFailed("too_big", f"over {MAX_BYTES:,} bytes")

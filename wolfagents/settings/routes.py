@@ -18,6 +18,8 @@ from wolfagents.settings.config import Config, Route
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
 from wolfagents.settings.tables import checked_url
 
+_HELD: dict[str, str] = {}  # keys that were pasted in the page, by their server's base URL
+
 
 @dataclass(frozen=True)
 class Destination:
@@ -30,6 +32,8 @@ class Destination:
 
     def key(self) -> str | None:
         """Read anew each time, so that a corrected .env needs no restart."""
+        if self.holds_key:
+            return _HELD[self.base_url]
         if not (name := self.key_variable):
             return None
         optional = self.provider.local and name == self.provider.api_key_env
@@ -39,6 +43,17 @@ class Destination:
         if not (key.isascii() and key.isprintable()):
             raise ConfigError(f"{name} holds a character that no key has. Copy the key again.")
         return key or None
+
+    @property
+    def holds_key(self) -> bool:
+        return self.base_url in _HELD
+
+    def hold_key(self, key: str | None) -> None:
+        """Keep a key in memory for this server alone, ahead of any variable. None forgets it."""
+        if key:
+            _HELD[self.base_url] = key
+        else:
+            _HELD.pop(self.base_url, None)
 
 
 def resolve_route(config: Config, *overrides: Route | None) -> Route:

@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import time
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -36,6 +36,8 @@ class Store:
         self.folder = folder or home()
         self._db = connect(self.folder / "games.sqlite3")
         self._mutex = threading.RLock()
+        # Told the id of each game that is written to through this store, on the writer's thread.
+        self.on_change: Callable[[str], None] = lambda game_id: None
 
     def __enter__(self) -> Self:
         return self
@@ -78,6 +80,10 @@ class Store:
         except sqlite3.DatabaseError as error:
             raise RecordError(f"Can't write to the record in {self.folder} ({error}).") from None
 
+    def outside_writes(self) -> int:
+        """A number that changes when another `Store`, in any process, has written."""
+        return int(self.query("PRAGMA data_version")[0][0])
+
     # Games
 
     def add_game(
@@ -88,10 +94,12 @@ class Store:
             " VALUES (?, ?, ?, ?, ?, ?)",
             [(game_id, time.time(), setup.model_dump_json(), *(fork or (None, None, None)))],
         )
+        self.on_change(game_id)
 
     def update_game(self, game_id: str, **columns: Any) -> None:
         changes = ", ".join(f"{name} = ?" for name in columns)
         self.write(f"UPDATE games SET {changes} WHERE id = ?", [(*columns.values(), game_id)])
+        self.on_change(game_id)
 
     def game(self, game_id: str) -> GameRow:
         found = game_id.isprintable() and self.query(
@@ -168,6 +176,7 @@ class Store:
                 for e in [r.event]
             ],
         )
+        self.on_change(game_id)
 
     def events(self, game_id: str, start: int = 0) -> list[EventRow]:
         sql = "SELECT * FROM events WHERE game_id = ? AND seq >= ? ORDER BY seq"
@@ -181,6 +190,7 @@ class Store:
                 for r in rows
             ],
         )
+        self.on_change(game_id)
 
     def decisions(self, game_id: str, first_step: int = 0) -> list[DecisionRow]:
         sql = "SELECT * FROM decisions WHERE game_id = ? AND step >= ? ORDER BY 2, length(seat), 3"
@@ -188,7 +198,10 @@ class Store:
 
     def put_spans(self, spans: Iterable[SpanRow]) -> None:
         sql = "INSERT OR REPLACE INTO spans VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        self.write(sql, [_span_values(span) for span in spans])
+        spans = list(spans)
+        self.write(sql, map(_span_values, spans))
+        for game_id in {span.game_id for span in spans}:
+            self.on_change(game_id)
 
     def spans(self, game_id: str, after: int = 0, *, content: bool = False) -> list[SpanRow]:
         """The spans that have started or ended since the revision `after`."""
