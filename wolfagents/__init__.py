@@ -1,25 +1,32 @@
 """LLM agents play Werewolf by calling tools, behind guardrails, with every call traced.
 
-The names below are the whole public API. Every submodule is private and may change.
+The public API is the names below, `wolfagents.plugin` and `wolfagents.testing`. docs/python.md
+lists them all. Every other submodule is private and may change.
 """
 
-from wolfagents.api import Result, load, play, play_async
-from wolfagents.engine import Event
+from wolfagents.api import Result, SeatContext, load, play, play_async
+from wolfagents.engine import Ask, Event, Move, View
 from wolfagents.errors import (
     ConfigError,
     EndpointError,
     GuardrailError,
+    PlayerError,
     RecordError,
     WolfagentsError,
 )
 
 __all__ = [
+    "Ask",
     "ConfigError",
     "EndpointError",
     "Event",
     "GuardrailError",
+    "Move",
+    "PlayerError",
     "RecordError",
     "Result",
+    "SeatContext",
+    "View",
     "WolfagentsError",
     "load",
     "play",

@@ -6,9 +6,9 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
-from wolfagents.engine import Event
+from wolfagents.engine import Ask, Event, View
 from wolfagents.errors import ConfigError
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
@@ -26,6 +26,13 @@ class Result:
     model_calls: int
     fallbacks: int
     events: tuple[Event, ...]
+
+
+class SeatContext(Protocol):
+    """What `context.context` is in your own agent's tools, hooks, guardrails and instructions."""
+
+    view: View
+    ask: Ask
 
 
 OnEvent = Callable[[Event], object]

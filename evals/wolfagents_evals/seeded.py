@@ -7,7 +7,9 @@ from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 
-from wolfagents.settings import Config
+from wolfagents.games.registry import GAMES
+from wolfagents.games.werewolf.roles import ROLES
+from wolfagents.settings import Config, load_plugins
 from wolfagents.store import Store
 from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report
 from wolfagents_evals.sandbox import scratch_store
@@ -75,7 +77,8 @@ def _outcomes(trial: Trial, seeds: range, guard_off: bool) -> Iterator[Outcome]:
         for batch in batches:
             yield from work(batch)
         return
-    pool = ProcessPoolExecutor(workers)
+    plugins = [each.__module__ for each in (*GAMES.values(), *ROLES.values())]
+    pool = ProcessPoolExecutor(workers, initializer=load_plugins, initargs=(plugins,))
     try:
         for outcomes in pool.map(work, batches):
             yield from outcomes

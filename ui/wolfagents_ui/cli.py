@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from wolfagents.errors import EndpointError, WolfagentsError
+from wolfagents.errors import WolfagentsError
 from wolfagents.settings import Config
 from wolfagents_ui import commands, flags
 from wolfagents_ui.terminal import complain
@@ -57,6 +57,6 @@ def main() -> None:
     try:
         app(prog_name="wolfagents")
     except WolfagentsError as error:
-        stored = error.game_id if isinstance(error, EndpointError) else None
+        stored = error.game_id
         complain(f"{error} Then: wolfagents resume {stored}" if stored else str(error))
         sys.exit(2)

@@ -6,6 +6,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from wolfagents_evals.report import Report
+from wolfagents_ui.printable import printable
 from wolfagents_ui.terminal import console
 
 _PIPED_WIDTH = 140  # a CI log has no width of its own, and 80 columns would fold every rate
@@ -35,11 +36,6 @@ def show(report: Report) -> None:
     cases = f"{report.passed} cases passed and {report.failed} failed, in {report.seconds:.1f} s"
     verdict = Text(f"{report.suite}: thresholds {'met' if report.ok else 'MISSED'}. {cases}.\n")
     out.print(verdict, style="bold green" if report.ok else "bold red")
-
-
-def printable(text: str) -> str:
-    """Case files and servers may put anything in a name or a message."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def _table(*headers: str) -> Table:

@@ -88,7 +88,7 @@ def print_standings(report: dict[str, Any], legend: Legend) -> None:
 
 def _table(texts: Texts, report: dict[str, Any]) -> Table:
     entrants = report["entrants"]
-    titles = [model_label(texts, e["model"]) + e["name"].removeprefix(e["model"]) for e in entrants]
+    titles = [model_label(texts, e["label"]) + e["name"].removeprefix(e["model"]) for e in entrants]
     table = Table("", *(Column(title, overflow="fold") for title in titles), box=box.SIMPLE_HEAD)
     for row in rows(texts, report).values():
         table.add_row(row["label"], *row["cells"])

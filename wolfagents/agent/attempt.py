@@ -11,6 +11,7 @@ from wolfagents.agent.judge import Judge
 from wolfagents.agent.prompt import Prompt
 from wolfagents.engine import Agenda, Ask, Decision, Game, Intervention, Move, Seat, View
 from wolfagents.engine.decisions import Objection
+from wolfagents.guardrails.own import OwnGuardrails, custom
 from wolfagents.models import current
 from wolfagents.models.base import calls_in
 from wolfagents.models.repairing import UNREADABLE
@@ -19,6 +20,7 @@ from wolfagents_tools.base import Tool
 
 _NO_CALL = Objection("illegal", "no_call")
 QUERIES_PER_TURN = 6
+TOO_MANY_QUERIES = Objection("illegal", "too_many_queries", {"limit": QUERIES_PER_TURN})
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Guards:
     leak: bool = True
     speech: bool = True
     judge: Judge | None = None
+    own: OwnGuardrails | None = None
+    needs_confidence: bool = True
 
 
 @dataclass
@@ -57,12 +61,14 @@ class Attempt:
     call: Tool = field(init=False)
     draft: Decision = field(init=False)
     _span: ToolSpan | None = None
+    _call_ids: set[str] = field(default_factory=set)
 
     def begin(self, tool: str, call_id: str, arguments: str) -> str:
         """Open a call's span. Returns the arguments as the model wrote them."""
         given = json.loads(arguments)
         written: str = given.get(UNREADABLE, arguments)
         self.called.add(tool)
+        self._call_ids.add(call_id)
         self._span = self.spans.begin(self.view.seat, tool, call_id, str(written), "model")
         self._span.note(given.get("confidence"), current().exchange.injected)
         return str(written)
@@ -87,8 +93,9 @@ class Attempt:
 
     def play(self, reasoning: str, confidence: float, /, **move: Any) -> str:
         made = self.ask.completed(Move(self.call.name, to_jsonable_python(move)))
-        self.accepted = replace(self.draft, move=made, reasoning=reasoning, confidence=confidence)
-        self.spans.accept(self._open, confidence)
+        stated = None if self.draft.confidence is None else confidence
+        self.accepted = replace(self.draft, move=made, reasoning=reasoning, confidence=stated)
+        self.spans.accept(self._open, stated)
         return self.prompt.texts("prompt.accepted")
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:
@@ -115,11 +122,25 @@ class Attempt:
 
     def finish(self, items: list[Any], final_output: str) -> None:
         self.items = items
+        results = {item["call_id"]: item for item in items if "output" in item}
+        for call in (item for item in items if item.get("type") == "function_call"):
+            if call["call_id"] not in self._call_ids:  # a user's tool, stopped by its own guardrail
+                self.begin(call["name"], call["call_id"], call["arguments"])
+                self.reject(custom(call["name"], results[call["call_id"]]["output"]))
+        if self.queries > self.queries_left and not self.accepted:  # a user's tools have no limiter
+            self.objections.append((TOO_MANY_QUERIES, ""))
+            items[-1]["output"] = self.prompt.rejection(self.ask, TOO_MANY_QUERIES)
         if not self.called:  # to the SDK, a reply in prose is a finished run
             self.objections.append((_NO_CALL, final_output))
             self.items.append(
                 {"role": "user", "content": self.prompt.rejection(self.ask, _NO_CALL)}
             )
+
+    def void(self, objection: Objection) -> None:
+        """The run was stopped, whatever its reply had done."""
+        self.spans.withdraw(self.view.seat)
+        self.accepted = self.held = None
+        self.objections.append((objection, ""))
 
     def charge(self) -> None:
         self.charged = True

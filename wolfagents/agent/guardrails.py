@@ -1,5 +1,6 @@
 """The SDK's tool input guardrails, one for each concern. They run before a tool has any effect."""
 
+import json
 from typing import Any
 
 from agents import (
@@ -9,7 +10,7 @@ from agents import (
     tool_input_guardrail,
 )
 
-from wolfagents.agent.attempt import QUERIES_PER_TURN, Attempt, Guards
+from wolfagents.agent.attempt import TOO_MANY_QUERIES, Attempt, Guards
 from wolfagents.engine import Decision, Intervention
 from wolfagents.engine.decisions import Objection
 from wolfagents.guardrails import legality
@@ -18,6 +19,7 @@ from wolfagents.guardrails.leaks import find_leak
 from wolfagents.guardrails.speech import runaway, unfit
 from wolfagents.guardrails.tidying import tidied
 from wolfagents.models import current
+from wolfagents.models.repairing import UNREADABLE
 from wolfagents_tools.base import Action, Query, Tool
 
 Verdict = ToolGuardrailFunctionOutput
@@ -33,6 +35,7 @@ def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[
         (leak, tool.public and guards.leak),
         (speech, tool.public and guards.speech),
         (game_rules, True),
+        (own, guards.own),
         (judge, tool.public and guards.judge),
         (confidence, True),
     ]
@@ -54,8 +57,7 @@ def readable(data: ToolInputGuardrailData) -> Verdict:
 @tool_input_guardrail
 def query_limit(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
-    spent = Objection("illegal", "too_many_queries", {"limit": QUERIES_PER_TURN})
-    return _verdict(attempt, spent if attempt.queries >= attempt.queries_left else None)
+    return _verdict(attempt, TOO_MANY_QUERIES if attempt.queries >= attempt.queries_left else None)
 
 
 @tool_input_guardrail
@@ -64,6 +66,10 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
     arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
     if attempt.accepted or attempt.held:  # the SDK runs every call in a reply
         return Verdict.reject_content(attempt.ignore())
+    sent = json.loads(given.tool_arguments)
+    unstated = sent.get("confidence") is None and not attempt.guards.needs_confidence
+    if unstated and UNREADABLE not in sent:
+        arguments = json.dumps(sent | {"confidence": 1})
     checked = legality.check(attempt.view, attempt.ask, given.tool_name, arguments)
     if isinstance(checked, Objection):
         return _verdict(attempt, checked)
@@ -72,7 +78,8 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
         move.args["text"] = tidied(move.text, attempt.view.seat)
         call = call.model_copy(update={"text": move.text})
     attempt.call = call
-    attempt.draft = Decision(attempt.view.seat, move, "model", call.reasoning, call.confidence)
+    stated = None if unstated else call.confidence
+    attempt.draft = Decision(attempt.view.seat, move, "model", call.reasoning, stated)
     attempt.draft.injected = current().exchange.injected is not None
     return Verdict.allow()
 
@@ -112,6 +119,13 @@ def game_rules(data: ToolInputGuardrailData) -> Verdict:
 
 
 @tool_input_guardrail
+async def own(data: ToolInputGuardrailData) -> Verdict:
+    attempt = _attempt(data)
+    assert attempt.guards.own
+    return _verdict(attempt, await attempt.guards.own.objection(attempt.view, attempt.draft))
+
+
+@tool_input_guardrail
 async def judge(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     guards, text = attempt.guards, attempt.draft.move.text
@@ -130,10 +144,9 @@ async def judge(data: ToolInputGuardrailData) -> Verdict:
 @tool_input_guardrail
 def confidence(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
-    drop = (
-        confidence_drop(attempt.view, attempt.draft.confidence or 0) if attempt.may_hold else None
-    )
-    if drop:
+    if attempt.draft.confidence is None or not attempt.may_hold:
+        return Verdict.allow()
+    if drop := confidence_drop(attempt.view, attempt.draft.confidence):
         attempt.held = attempt.draft
     return _verdict(attempt, drop)
 

@@ -45,7 +45,7 @@ class Judge:
                 temperature=route.temperature,
                 max_tokens=route.max_tokens,
                 tool_choice="required",
-                extra_body=route.extra_body,
+                extra_body=route.parameters,
             ),
             tool_use_behavior="stop_on_first_tool",
         )

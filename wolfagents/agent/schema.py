@@ -12,6 +12,10 @@ Json = dict[str, Any]
 _from_pydantic = cache(lambda tool: tool.model_json_schema())
 
 
+def tool_description(tool: type[Tool], texts: Texts) -> str:
+    return texts.entries.get(f"tools.{tool.name}.about") or tool.__doc__ or ""
+
+
 def tool_schema(tool: type[Tool], texts: Texts, vocabulary: Mapping[str, Sequence[str]]) -> Json:
     """Enums list every seat and role, not the legal ones, so a schema never changes in a game."""
     vocabulary = {PASS: [*vocabulary.get("seat", ()), "none"], **vocabulary}

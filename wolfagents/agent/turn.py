@@ -5,14 +5,25 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
-from agents import Agent, RunConfig, RunErrorHandlerResult, Runner, ToolExecutionConfig, UserError
+from agents import (
+    Agent,
+    InputGuardrailTripwireTriggered,
+    RunConfig,
+    RunErrorHandlerResult,
+    RunHooks,
+    Runner,
+    ToolExecutionConfig,
+    UserError,
+)
 
 from wolfagents.agent.attempt import Attempt, Guards
 from wolfagents.agent.prompt import Prompt
 from wolfagents.engine import Ask, Decision, Intervention, View
 from wolfagents.errors import GuardrailError, WolfagentsError
+from wolfagents.guardrails.own import custom
 from wolfagents.models import CallContext, CallFailed, Deadline, RouteProvider, using
 from wolfagents.models.outages import OutageWatch
+from wolfagents.settings.code import failure_of
 from wolfagents.telemetry import MoveSpans
 from wolfagents_tools.table import NOTES
 
@@ -35,6 +46,7 @@ class Turn:
     prompt: Prompt
     guards: Guards
     spans: MoveSpans
+    hooks: RunHooks[Any] | None = None
     attempts: list[Attempt] = field(default_factory=list)  # one for each reply
     interventions: list[Intervention] = field(default_factory=list)
 
@@ -86,6 +98,7 @@ class Turn:
                         agent,
                         messages,
                         context=attempt,
+                        hooks=self.hooks,
                         run_config=_RUN_CONFIG,
                         max_turns=1,  # after an unknown tool, the SDK would ask again by itself
                         error_handlers={"max_turns": lambda _: RunErrorHandlerResult("", False)},
@@ -97,11 +110,16 @@ class Turn:
             return self._out_of_time()
         except CallFailed as failure:
             return failure
+        except InputGuardrailTripwireTriggered as tripped:  # one of a user's own agent
+            result = tripped.guardrail_result
+            attempt.void(custom(result.guardrail.get_name(), result.output.output_info))
         except UserError as error:  # the SDK wraps whatever a guardrail or a tool raises
             cause = error.__cause__ or error
             if isinstance(cause, WolfagentsError):
                 raise cause from None
-            raise GuardrailError(f"Checking {self.view.seat}'s move failed: {cause!r}.") from cause
+            raise GuardrailError(
+                f"Checking {self.view.seat}'s move failed: {failure_of(cause)}."
+            ) from cause
         finally:
             attempt.abandon()
         return attempt
@@ -122,19 +140,18 @@ class Turn:
             outcome = "other_call_stands"
         elif attempt.held:
             outcome = "reconsidered"
-        elif attempt.queries and not attempt.objections:
+        elif 0 < attempt.queries <= attempt.queries_left and not attempt.objections:
             self._calls.deadline.extend(self._timeout)
             outcome = "asked_again"
-        elif (
-            attempt.called and attempt.called <= unused_notes
-        ):  # some make one call a reply
+        elif attempt.called and attempt.called <= unused_notes:  # some make one call a reply
             outcome = "asked_again"
         else:
             attempt.charge()
             spent = self._held or self._spent >= (ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS)
             outcome = self._last_resort if spent else "asked_again"
         for objection, draft in attempt.objections:
-            self._log(Intervention(objection.mode, objection.cause, outcome, draft=draft or None))
+            mode, cause, reason = objection.mode, objection.cause, objection.data.get("reason")
+            self._log(Intervention(mode, cause, outcome, draft=draft or None, detail=reason))
         return outcome
 
     def _out_of_time(self) -> CallFailed:

@@ -1,33 +1,67 @@
 """Puts a player in each seat."""
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from agents import Model
+
 from wolfagents.agent import AgentPlayer, Guards, Judge
 from wolfagents.engine import Game, Seat
+from wolfagents.guardrails.own import OwnGuardrails
 from wolfagents.models import FaultyModel, GameModels, RouteProvider
-from wolfagents.players import HumanPlayer, Player
+from wolfagents.players import Player
+from wolfagents.players.client import SharedSeat
+from wolfagents.players.own_agent import OwnAgentPlayer
 from wolfagents.settings import Route
 from wolfagents.store import Setup
 from wolfagents.telemetry import MoveSpans
 
+CLIENT = "MCP client"  # in place of a model's name
 
-def lineup(
-    setup: Setup, game: Game[Any], models: GameModels, spans: MoveSpans, ranked: bool
-) -> dict[Seat, Player]:
-    config = setup.config
 
-    def player(route: Route | None) -> Player:
-        if route is None:
-            return HumanPlayer(game.texts, config.human_timeout)
-        provider, judge = RouteProvider(models, route), None
-        if config.faults:
-            provider.wrap = partial(FaultyModel, rate=config.faults, seed=setup.seed)
-        if setup.judge:
-            judging, blocks = RouteProvider(models, setup.judge), config.judge_failure == "block"
-            shares_slot = judging.server is provider.server
-            judge = Judge(judging, game.texts, blocks=blocks, shares_slot=shares_slot)
-        guards = Guards(game, config.leak_guard, config.speech_guard, judge)
-        return AgentPlayer(provider, guards, spans, ranked=ranked)
+@dataclass
+class Lineup:
+    setup: Setup
+    game: Game[Any]
+    models: GameModels
+    spans: MoveSpans
+    ranked: bool = False
 
-    return {seat: player(held.route) for seat, held in setup.seats.items()}
+    def players(self) -> dict[Seat, Player]:
+        return {
+            seat: self.agent(held.route) if held.route else self._person()
+            for seat, held in self.setup.seats.items()
+        }
+
+    def agent(self, route: Route, own: Model | None = None) -> AgentPlayer:
+        config, texts = self.setup.config, self.game.texts
+        provider = RouteProvider(self.models, route, own)
+        if config.faults and not own:
+            provider.wrap = partial(FaultyModel, rate=config.faults, seed=self.setup.seed)
+        kind = route.player and route.player.kind
+        guards = Guards(
+            self.game,
+            config.leak_guard,
+            config.speech_guard,
+            self._judge(provider),
+            OwnGuardrails(config.guardrails, texts, config.timeout) if config.guardrails else None,
+            needs_confidence=kind != "function",
+        )
+        player = AgentPlayer if kind in (None, "function") else OwnAgentPlayer
+        return player(provider, guards, self.spans, ranked=self.ranked)
+
+    def _person(self) -> SharedSeat:
+        seconds = self.setup.config.human_timeout
+        # The seat's own clock must run out first, since it ends a turn and doesn't ask again.
+        client = Route.model_construct(agent=CLIENT, timeout=seconds + 1)
+        return SharedSeat(self.game, seconds, partial(self.agent, client))
+
+    def _judge(self, speaker: RouteProvider) -> Judge | None:
+        if not self.setup.judge:
+            return None
+        provider = RouteProvider(self.models, self.setup.judge)
+        blocks = self.setup.config.judge_failure == "block"
+        return Judge(
+            provider, self.game.texts, blocks=blocks, shares_slot=provider.server is speaker.server
+        )

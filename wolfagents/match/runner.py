@@ -11,9 +11,10 @@ from wolfagents.engine.decisions import Objection
 from wolfagents.errors import EndpointError, WolfagentsError
 from wolfagents.guardrails import legality
 from wolfagents.match import padding
-from wolfagents.match.lineup import lineup
+from wolfagents.match.lineup import Lineup
 from wolfagents.match.replay import restore
 from wolfagents.models import GameModels, Servers
+from wolfagents.players.own_agent import mcp_servers_connected
 from wolfagents.store import DecisionRow, EventRow, Store, Summary
 from wolfagents.telemetry import GameTrace, MoveSpans, our_attributes
 
@@ -32,7 +33,7 @@ class Match:
         self._spans = MoveSpans(self._trace.tracer)
         self.game = self.setup.config.rules()
         models = GameModels(self.setup.config, servers, self._trace.tracer)
-        self.players = lineup(self.setup, self.game, models, self._spans, ranked)
+        self.players = Lineup(self.setup, self.game, models, self._spans, ranked).players()
         people, unit = len(self.setup.people), self.setup.config.night_seconds
         usual = padding.WITH_FRIENDS if people > 1 else padding.ALONE
         self._padding = padding.Padding(0 if not people else usual if unit is None else unit)
@@ -61,12 +62,13 @@ class Match:
         self._store.update_game(self.id, error=None, failed_server=None)
         with self._trace.game(self._row) as span:
             try:
-                await self._play(answers, steps, pace)
+                async with mcp_servers_connected(self.players.values()):
+                    await self._play(answers, steps, pace)
             except WolfagentsError as error:
                 self._store.update_game(self.id, error=str(error))
                 if isinstance(error, EndpointError):
                     self._store.update_game(self.id, failed_server=error.base_url)
-                    error.game_id = self.id
+                error.game_id = self.id
                 raise
             finally:
                 self._spans.release({}, self.game.texts("accepted"))
@@ -125,12 +127,14 @@ class Match:
             if ask.forced:
                 decision = Decision(seat, ask.random_move(chance("forced")), "forced")
             else:
-                decision = await self.players[seat].decide(table.view(seat), ask, chance)
+                view = replace(table.view(seat), game_id=self.id)
+                decision = await self.players[seat].decide(view, ask, chance)
             decision = self._validated(ask, replace(decision, seat=seat, span_id=span.id))
             self._spans.made(decision)
             span.set(our_attributes(source=decision.source, confidence=decision.confidence))
             speech = ask.options[0].tool.public and self.game.hidden_side is not None
-            await self._padding.after_turn(clock() - began, decision.model_calls, speech=speech)
+            calls = 0 if seat in self.setup.people else decision.model_calls
+            await self._padding.after_turn(clock() - began, calls, speech=speech)
         with self._store.transaction():
             self._trace.save()
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])

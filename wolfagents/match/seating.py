@@ -121,8 +121,11 @@ def _server_to_move(game: GameRow, *, needed: bool) -> str | None:
 
 
 def _checked(setup: Setup) -> Setup:
-    """Refuse an unknown model or a missing key before the game begins."""
+    """Refuse an unknown model, a missing key or missing code before the game begins."""
     check_routes(setup.config, setup.routes)
+    for named in (*setup.config.guardrails, *(route.player for route in setup.routes)):
+        if named:
+            named.load()
     setup.config.rules().with_offline(_offline_roles(setup.seats))
     return setup.model_copy(update={"config": pinned(setup.config, setup.routes)})
 

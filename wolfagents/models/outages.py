@@ -11,7 +11,7 @@ from wolfagents.settings import Destination
 QUICK = ("rate_limited", "server_error", "connection", "unreachable", "broken_reply")
 DOWN_AFTER = 3  # turns in a row with no usable reply
 FATAL = ("key", "credit", "region", "model", "tools", "parser", "unreachable")
-_THIS_PROMPT_ONLY = ("content_filter", "moderated")
+_THIS_PROMPT_ONLY = ("content_filter", "moderated", "no_answer")
 _PAUSES = (2, 4, 8, 16, 30, 30)  # seconds; together they outlast a limit per minute
 _RANKED_TRIES, _RANKED_TRIES_IF_LIMITED = DOWN_AFTER, 30
 
@@ -90,5 +90,7 @@ def stop(to: Destination, failure: CallFailed) -> EndpointError:
         "timed_out": slow,
         "out_of_time": slow,
     }.get(failure.cause, f"check the server at {url}")
+    if not url:
+        advice = "check your player's code and its model, or raise its timeout"
     reason = quote(failure.detail[:400] or failure.cause.replace("_", " "))
     return EndpointError(f"Can't use {to.label} ({reason}): {advice}.", base_url=url)

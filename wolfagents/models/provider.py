@@ -10,6 +10,7 @@ from wolfagents.models.adapting import Adaptations, AdaptingModel
 from wolfagents.models.cut_prompts import CutPromptModel
 from wolfagents.models.offline import POLICIES, OfflineModel
 from wolfagents.models.outages import Availability
+from wolfagents.models.own import own_model
 from wolfagents.models.remote import RemoteModel
 from wolfagents.models.repairing import RepairingModel
 from wolfagents.models.retrying import RetryingModel
@@ -37,13 +38,15 @@ class GameModels:
 class RouteProvider(ModelProvider):
     """The provider of one seat, or of its judge."""
 
-    def __init__(self, models: GameModels, route: Route) -> None:
+    def __init__(self, models: GameModels, route: Route, own: Model | None = None) -> None:
+        """`own` answers in place of the route's model."""
         self.route, self.timeout = route, route.timeout or models.config.timeout
         self.destination = to = destination(models.config, route)
         self.server = models.servers.at(to)
         self.availability = self.server.models.setdefault(to.model, Availability())
         self.wrap: Wrap = lambda model: model  # round the model that answers, to inject faults
         self._models, self._key = models, to.key()
+        self._own = own or (own_model(route.player) if route.player and not route.model else None)
         self._stack: Model | None = None
 
     def get_model(self, model_name: str | None) -> Model:
@@ -55,8 +58,8 @@ class RouteProvider(ModelProvider):
         """From the inside out."""
         to = self.destination
         model: Model
-        if to.label in POLICIES:
-            model = RepairingModel(self.wrap(OfflineModel(POLICIES[to.label])))
+        if not to.base_url:
+            model = RepairingModel(self.wrap(self._own or OfflineModel(POLICIES[to.model])))
         else:
             learned = self._models.adaptations[to.base_url, to.model]
             model = RepairingModel(self.wrap(RemoteModel(self.server, to, self._key, learned)))

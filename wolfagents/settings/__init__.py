@@ -1,7 +1,9 @@
 """Configuration: one model for the TOML file, the command line, the page and the Python API."""
 
-from wolfagents.settings.config import MAX_SEED, PER_GAME, Config, Price, Route, home
-from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
+from wolfagents.settings.code import load_plugins
+from wolfagents.settings.config import MAX_SEED, PER_GAME, Config, Price, home
+from wolfagents.settings.providers import BUILT_IN, CUSTOM, FUNCTION, PROVIDERS, Provider
+from wolfagents.settings.route import Route
 from wolfagents.settings.routes import (
     Destination,
     check_routes,
@@ -11,11 +13,12 @@ from wolfagents.settings.routes import (
     pinned,
     resolve_route,
 )
-from wolfagents.settings.tables import Word
+from wolfagents.settings.tables import Word, first_problem
 
 __all__ = [
     "BUILT_IN",
     "CUSTOM",
+    "FUNCTION",
     "MAX_SEED",
     "PER_GAME",
     "PROVIDERS",
@@ -27,8 +30,10 @@ __all__ = [
     "Word",
     "check_routes",
     "destination",
+    "first_problem",
     "home",
     "judge_route",
+    "load_plugins",
     "moved",
     "pinned",
     "resolve_route",

@@ -1,20 +1,22 @@
 """The settings, and how flags combine with a file. docs/configuration.md explains each one."""
 
 import os
+import re
 from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from wolfagents.engine.game import Game
 from wolfagents.engine.texts import Lang
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import DEFAULT_GAME, GAMES
-from wolfagents.settings import tables
+from wolfagents.settings import code, tables
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
-from wolfagents.settings.tables import Table, Url, Variable, Word
+from wolfagents.settings.route import EachNameOnce, ModelName, Route, Seconds, Voices
+from wolfagents.settings.tables import Table, Word
 from wolfagents_tools.fields import Lowercase, Seat, read_seat
 
 MAX_SEED = 2**53 - 1  # the largest whole number that JSON readers keep exact
@@ -27,28 +29,8 @@ def home() -> Path:
     return Path(given).expanduser() if given else platformdirs.user_data_path("wolfagents")
 
 
-def _model(name: str) -> str:
-    if not name.isprintable():
-        raise ValueError("a model's name can't hold control characters")
-    return name.lower() if name.lower() in BUILT_IN else name
-
-
-ModelName = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_model)]
-Seconds = Annotated[float, Field(gt=0, le=86_400)]
 _EachSeatOnce = BeforeValidator(lambda table: tables.respelled(table, read_seat))
-_EachNameOnce = BeforeValidator(lambda table: tables.respelled(table, lambda k: k.strip().lower()))
-
-
-class Route(Table):
-    """Which model plays, and how. Whatever is left out comes from the level above."""
-
-    model: ModelName | None = None
-    base_url: Url | None = None
-    api_key_env: Variable | None = None
-    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
-    max_tokens: Annotated[int, Field(gt=0)] | None = None
-    timeout: Seconds | None = None
-    extra_body: dict[str, Any] | None = None
+_OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
 
 
 class Price(Table):
@@ -68,7 +50,7 @@ class Config(Route):
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] | None = None
     board: str | dict[str, int] | None = None  # short for options.board
     options: dict[str, Any] = {}
-    roles: Annotated[dict[Word, Route], _EachNameOnce] = {}
+    roles: Annotated[dict[Word, Route], EachNameOnce] = {}
     seats: Annotated[dict[Seat, Route], _EachSeatOnce] = {}
     timeout: Seconds = 30
     faults: float = Field(0, ge=0, le=1)
@@ -76,12 +58,18 @@ class Config(Route):
     speech_guard: bool = True
     judge: Route | None = None
     judge_failure: Annotated[Literal["allow", "block"], Lowercase] = "allow"
-    humans: Annotated[list[Word], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = []
+    humans: Annotated[list[Word], _OneOrMore] = []
     human_timeout: Seconds = 300
     night_seconds: Annotated[float, Field(ge=0, le=600)] | None = None
-    providers: Annotated[dict[Word, Provider], _EachNameOnce] = {}
+    providers: Annotated[dict[Word, Provider], EachNameOnce] = {}
     models: list[ModelName] = []  # what the page offers besides the models named above
     prices: dict[str, Price] = {}
+    agents: Annotated[dict[Word, Route], EachNameOnce] = {}
+    guardrails: Annotated[list[code.Code], _OneOrMore] = []
+    plugins: Annotated[list[str], _OneOrMore] = []
+    speech: Voices | None = None  # reads a game aloud, in place of the browser's voices
+    dictation: Route | None = None
+    evals: dict[str, Any] = {}  # thresholds, which `wolfagents eval` checks
 
     @classmethod
     def amendments(cls, file: Path | None) -> "Config":
@@ -102,7 +90,14 @@ class Config(Route):
         given = {name: value for name, value in given.items() if value is not None}
         try:
             filed = tables.tidy_keys(tables.read_toml(Path(file)) if file else {}, cls.model_fields)
+            if file:
+                code.search_in(Path(file).parent)
+                filed = _anchored(filed, Path(file).parent)
+            agents = tables.respelled(given.get("agents", filed.get("agents", {})), _lowercase)
+            filed, given = _agent_apart(filed, agents), _agent_apart(given, agents)
             config = cls.model_validate(_combined(filed, given))._over_file(filed, given.keys())
+            config = config.with_file_read().with_routes(Route.with_file_read)
+            code.load_plugins(config.plugins)
             config._check()
             return config
         except ValueError as error:
@@ -111,6 +106,7 @@ class Config(Route):
 
     def rules(self) -> Game[Any]:
         """The game that these settings describe."""
+        code.load_plugins(self.plugins)
         if (game := GAMES.get(self.game)) is None:
             raise ConfigError(f"The game {self.game[:40]!r} isn't installed.")
         try:
@@ -126,15 +122,18 @@ class Config(Route):
     @property
     def routes(self) -> list[Route]:
         """Every route as it was written, this one first."""
-        judge = [self.judge] if self.judge else []
-        return [self, *self.roles.values(), *self.seats.values(), *judge]
+        tabled = (*self.roles.values(), *self.seats.values(), *self.agents.values())
+        return [self, *tabled, *filter(None, (self.judge, self.speech, self.dictation))]
 
     def with_routes(self, change: Callable[[Route], Route]) -> "Config":
         """These settings, with each route below the top level changed."""
         changes = {
             "roles": {role: change(route) for role, route in self.roles.items()},
             "seats": {seat: change(route) for seat, route in self.seats.items()},
+            "agents": {name: change(route) for name, route in self.agents.items()},
             "judge": self.judge and change(self.judge),
+            "speech": self.speech and change(self.speech),
+            "dictation": self.dictation and change(self.dictation),
         }
         return self.model_copy(update=changes)
 
@@ -156,7 +155,7 @@ class Config(Route):
         before = Config.model_validate({k: v for k, v in filed.items() if k not in PER_GAME})
         config, dropped = self, set()
         if before.model not in (None, self.model):
-            dropped.add("extra_body")
+            dropped |= {"extra_body", "reasoning_effort"}
         provider = self.provider_of(self.model or "")
         if (
             before.model != self.model
@@ -173,7 +172,8 @@ class Config(Route):
         return config.model_copy(update={name: None for name in dropped if name not in given})
 
     def _left_on(self, server: Route, route: Route) -> Route:
-        if not route.model or route.base_url or self.provider_of(route.model):
+        named = str(route.model).lower() in self.agents and route not in self.agents.values()
+        if not route.model or route.base_url or self.provider_of(route.model) or named:
             return route
         key = server.api_key_env if route.api_key_env is None else route.api_key_env
         return route.model_copy(update={"base_url": server.base_url, "api_key_env": key})
@@ -185,13 +185,21 @@ class Config(Route):
                 tables.check_known("provider (a new one needs a base_url)", name, PROVIDERS)
         tables.refuse_keys([route.extra_body for route in self.routes])
         tables.refuse_keys([provider.extra_body for provider in self.providers.values()])
-        if self.base_url and not (self.model or self.models or self.roles or self.seats):
+        if self.base_url and not (self.models or any(r.model or r.player for r in self.routes)):
             raise ValueError("a base URL needs a model; add --model NAME")
         for route in self.routes:  # or the key would follow its seat to whichever server it got
             if route.api_key_env and not (route.base_url or self.provider_of(route.model or "")):
                 raise ValueError("api_key_env needs a base_url or a provider/ model beside it")
-        if self.judge and self.judge.model in (None, *BUILT_IN):
-            raise ValueError("judge.model must name an LLM")
+            if route.agent:
+                tables.check_known("agent", route.agent, self.agents)
+            for role in route.strategy if isinstance(route.strategy, dict) else ():
+                tables.check_known("role in a strategy", role, _every_role())
+        for name in self.agents:
+            if name in BUILT_IN or not re.fullmatch(r"[\w.-]{1,40}", name):
+                raise ValueError(f"an agent can't be called {name[:60]!r}; use a word of your own")
+        for key in ("judge", "speech", "dictation"):
+            if (route := getattr(self, key)) and route.model in (None, *BUILT_IN):
+                raise ValueError(f"{key}.model must name an LLM")
 
 
 def _combined(filed: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
@@ -202,8 +210,42 @@ def _combined(filed: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
     own = tables.respelled(filed.get("options", {}), tables.spelling)
     if not (isinstance(options, dict) and isinstance(own, dict)):
         raise ValueError("options must be a table")
-    board = {"board": None} if "board" in options else {}
-    return filed | board | given | {"options": own | options}
+    # One of these, given over the file, takes the place of the file's other way to say it.
+    replaced = {"board": "board" in options, "agent": "model" in given or "player" in given}
+    replaced |= {"strategy": "strategy_file" in given, "strategy_file": "strategy" in given}
+    filed = {name: value for name, value in filed.items() if not replaced.get(name)}
+    return filed | given | {"options": own | options}
+
+
+def _agent_apart(table: dict[str, Any], agents: Any) -> dict[str, Any]:
+    """An agent that is named as the model may inherit the file's model, so both are kept."""
+    if not isinstance(agents, dict) or _lowercase(table.get("model")) not in agents:
+        return table
+    return {"agent" if name == "model" else name: value for name, value in table.items()}
+
+
+def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A file's paths start from its own folder."""
+
+    def anchor(value: Any, is_path: bool) -> Any:
+        if isinstance(value, dict):
+            return {
+                key: anchor(inner, is_path or tables.spelling(key) == "strategy_file")
+                for key, inner in value.items()
+            }
+        return folder / Path(value).expanduser() if is_path and isinstance(value, str) else value
+
+    return dict(anchor(table, False))
+
+
+def _lowercase(name: Any) -> str:
+    return str(name).strip().lower()
+
+
+def _every_role() -> list[str]:
+    """One agent may play several games."""
+    keys = (key for game in GAMES.values() for key in game.texts_in("en").entries)
+    return sorted({key.split(".")[1] for key in keys if key.startswith("roles.")})
 
 
 def _with_no_default_key(route: Route) -> Route:

@@ -9,6 +9,7 @@ from pydantic import Field
 from wolfagents.settings.tables import Table, Url, Variable
 
 BUILT_IN = ("offline", "random")  # the models that need no provider
+FUNCTION, OWN = "function", "own"  # in place of a provider, for a player that answers for itself
 CUSTOM = "custom"  # the provider of any server that is given by its base URL
 
 

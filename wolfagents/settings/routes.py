@@ -14,8 +14,9 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 
 from wolfagents.errors import ConfigError
-from wolfagents.settings.config import Config, Route
-from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
+from wolfagents.settings.config import Config
+from wolfagents.settings.providers import BUILT_IN, CUSTOM, FUNCTION, OWN, PROVIDERS, Provider
+from wolfagents.settings.route import Route
 from wolfagents.settings.tables import checked_url
 
 _HELD: dict[str, str] = {}  # keys that were pasted in the page, by their server's base URL
@@ -57,17 +58,22 @@ class Destination:
 
 
 def resolve_route(config: Config, *overrides: Route | None) -> Route:
-    """The top level's route, with each of `overrides` over what came before it."""
-    route = Route(model="offline")
-    for layer in filter(None, (config, *overrides)):
-        given = layer.model_dump(include=set(Route.model_fields), exclude_none=True)
-        if layer.model and config.provider_of(layer.model):
-            given.setdefault("base_url", None)
-        if layer.model and layer.model != route.model:
-            given.setdefault("extra_body", None)  # they were another model's parameters
-        if _server(config, route.model_copy(update=given)) != _server(config, route):
-            given.setdefault("api_key_env", None)
-        route = route.model_copy(update=given)
+    """The top level's route, with each of `overrides` over what came before it.
+
+    What a named agent brings lasts until a later layer names another model or player."""
+    plain = _over(config, Route(model="offline"), _without(config, "agent"))
+    route, layers = plain, [Route(agent=config.agent), *filter(None, overrides)]
+    for layer in layers:
+        name = layer.agent or str(layer.model).lower()
+        if layer.agent and (layer.model or layer.player):  # it has been resolved before
+            route = _over(config, plain, layer)
+        elif name in config.agents:
+            agent = config.agents[name].model_copy(update={"agent": name})
+            route = _over(config, _over(config, plain, agent), _without(layer, "model"))
+        else:
+            plain = _over(config, plain, layer)
+            route = plain if layer.model or layer.player else _over(config, route, layer)
+    route = _with_its_players_model(config, route)
     if route.base_url and route.api_key_env is None:
         route = route.model_copy(update={"api_key_env": _key_of(config, route.base_url)})
     return route
@@ -81,24 +87,25 @@ def judge_route(config: Config) -> Route | None:
 
 def destination(config: Config, route: Route) -> Destination:
     """Of a resolved route."""
-    label = str(route.model)
-    if label in BUILT_IN:
-        return Destination(label, label, label, Provider())
+    label, model = route.label, route.model
+    if model is None or model in BUILT_IN:
+        own = FUNCTION if route.player and route.player.kind == "function" else OWN
+        return Destination(label, model or own, model or label, Provider())
     if route.base_url:  # the name goes whole, since some, like "openai/gpt-oss-20b", hold a slash
         custom = config.provider(CUSTOM)
-        return Destination(label, CUSTOM, label, custom, route.base_url, route.api_key_env)
-    if not (name := config.provider_of(label)):
+        return Destination(label, CUSTOM, model, custom, route.base_url, route.api_key_env)
+    if not (name := config.provider_of(model)):
         known = ", ".join(each for each in PROVIDERS | config.providers if each != CUSTOM)
         raise ConfigError(
-            f"Unknown model {label[:80]!r}. Use offline, provider/name ({known}), "
-            "or a plain name with --base-url."
+            f"Unknown model {model[:80]!r}. Use offline, provider/name ({known}), "
+            f"{''.join(f'{agent}, ' for agent in config.agents)}or a plain name with --base-url."
         )
     provider = config.provider(name)
     url = _chosen_url(config, name) or provider.base_url
     if not url:
         raise ConfigError(f"Set {provider.base_url_env} or providers.{name}.base_url for {label}.")
     key = provider.api_key_env if route.api_key_env is None else route.api_key_env
-    return Destination(label, name, label.partition("/")[2], provider, url, key)
+    return Destination(label, name, model.partition("/")[2], provider, url, key)
 
 
 def check_routes(config: Config, routes: Iterable[Route]) -> None:
@@ -119,7 +126,7 @@ def pinned(config: Config, routes: Iterable[Route]) -> Config:
     a resume from another shell doesn't send a gateway's key to the provider's own server."""
     providers = dict(config.providers)
     for name in {destination(config, route).provider_name for route in routes}:
-        if name not in BUILT_IN and (url := _chosen_url(config, name)):
+        if name not in (*BUILT_IN, FUNCTION, OWN) and (url := _chosen_url(config, name)):
             providers[name] = providers.get(name, Provider()).under(Provider(base_url=url))
     return config.model_copy(update={"providers": providers})
 
@@ -133,6 +140,38 @@ def moved(config: Config, old: str, new: str, *, providers: bool = True) -> Conf
     own = {name: move(each) if providers else each for name, each in config.providers.items()}
     changed: Config = move(config).with_routes(move).model_copy(update={"providers": own})
     return changed
+
+
+def _over(config: Config, route: Route, layer: Route) -> Route:
+    given = {
+        name: value for name in Route.model_fields if (value := getattr(layer, name)) is not None
+    }
+    if layer.model:
+        given.setdefault("player", None)
+    if layer.model and config.provider_of(layer.model):
+        given.setdefault("base_url", None)
+    if layer.model and layer.model != route.model:  # they were another model's parameters
+        given = {"extra_body": None, "reasoning_effort": None} | given
+    if isinstance(layer.strategy, dict) and isinstance(route.strategy, dict):
+        given["strategy"] = route.strategy | layer.strategy
+    if _server(config, route.model_copy(update=given)) != _server(config, route):
+        given.setdefault("api_key_env", None)
+    return route.model_copy(update=given)
+
+
+def _without(route: Route, key: str) -> Route:
+    return route.model_copy(update={key: None})
+
+
+def _with_its_players_model(config: Config, route: Route) -> Route:
+    """A route has no model if its player answers for itself."""
+    if not (player := route.player) or (
+        player.kind == "agent" and player.model in (None, route.model)
+    ):
+        return route
+    if player.model and (route.base_url or config.provider_of(player.model)):
+        return _over(config, route, Route(model=player.model, player=player))
+    return route.model_copy(update=dict.fromkeys(("model", "base_url", "api_key_env")))
 
 
 def _server(config: Config, route: Route) -> str | None:

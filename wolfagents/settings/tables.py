@@ -109,14 +109,19 @@ def first_problem(error: ValueError) -> str:
     return f"{where}: {message}" if where else message
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def read_text(path: Path) -> str:
     try:
         if path.stat().st_size > _MAX_FILE:
-            raise ConfigError(f"{path} is over {_MAX_FILE:,} bytes, too big for a config file.")
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+            raise ConfigError(f"{path} is over {_MAX_FILE:,} bytes, too big for settings.")
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise ConfigError(f"Can't read {path}: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise ConfigError(f"{path} isn't UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path} isn't valid TOML: {error}.") from None

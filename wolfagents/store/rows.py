@@ -39,7 +39,7 @@ class Setup(BaseModel):
 
     @property
     def models(self) -> list[str]:
-        return sorted({str(held.route.model) for held in self.seats.values() if held.route})
+        return sorted({held.route.label for held in self.seats.values() if held.route})
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class GameRow:
         if not self.secret:
             return self.setup.models
         routes = [None, *config.roles.values(), *config.seats.values()]
-        return sorted({str(resolve_route(config, route).model) for route in routes})
+        return sorted({resolve_route(config, route).label for route in routes})
 
 
 @dataclass(frozen=True, slots=True)

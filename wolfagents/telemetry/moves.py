@@ -79,4 +79,5 @@ class MoveSpans:
     def intervention(self, intervention: Intervention) -> None:
         self._shown.append(intervention)
         attributes = our_attributes(**vars(intervention))
-        self._tracer.start(f"guardrail {intervention.mode}", attributes).end()
+        name = intervention.cause if intervention.mode == "custom" else intervention.mode
+        self._tracer.start(f"guardrail {name}", attributes).end()

@@ -60,11 +60,11 @@ def usage(summed: Total, price: Price | None) -> dict[str, Any]:
         "thinking_tokens": int(summed["thinking_tokens"]) if known else None,
         "cache_write_tokens": int(summed["cache_write_tokens"]) if known else None,
         "cache_hit_rate": _ratio(summed["cached_tokens"], summed["cacheable_tokens"]),
-        "cost": _cost(summed, price) if known and price else None,
+        "cost": cost(summed, price) if known and price else None,
     }
 
 
-def _cost(summed: Total, price: Price) -> float:
+def cost(summed: Total, price: Price) -> float:
     discount = 0 if price.cached_input is None else price.input - price.cached_input
     read = summed["input_tokens"] * price.input - summed["cached_tokens"] * discount
     surcharge = 0 if price.cache_write is None else price.cache_write - price.input

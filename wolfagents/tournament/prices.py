@@ -10,6 +10,8 @@ _TOKENS = 1000  # a usual prompt, since some prices rise for very long ones
 
 def price(config: Config, route: Route, when: float) -> Price | None:
     name = str(route.model)
+    if route.label in config.prices:
+        return config.prices[route.label]
     provider = None if route.base_url else config.provider_of(name)
     if name in config.prices or not provider or "/" not in name:
         return config.prices.get(name)

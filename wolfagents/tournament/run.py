@@ -105,8 +105,8 @@ class _Run:
             game = self._store.game(game_id)
         except RecordError:
             return False
-        seated = {seat: held.route and held.route.model for seat, held in game.setup.seats.items()}
-        if any(settings.seats[seat].model != model for seat, model in seated.items()):
+        seated = {seat: held.route and held.route.label for seat, held in game.setup.seats.items()}
+        if any(settings.seats[seat].label != label for seat, label in seated.items()):
             return False
         if game.winner is None:
             fresh = set_up(settings.model_copy(update={"options": game.setup.config.options}))

@@ -81,9 +81,13 @@ class Schedule(BaseModel):
     def route(self, model: str) -> Route:
         config = self.config
         elsewhere = config.provider_of(model) and config.base_url and not self.url_for_all
-        if config.model != model and (config.model or elsewhere or model in BUILT_IN):
+        named = config.model or elsewhere or model in BUILT_IN
+        if model in config.agents or (config.model != model and named):
             return Route(model=model)  # routed as a role's model would be
-        return config.model_copy(update={"model": model})
+        return config.model_copy(update={"model": model, "agent": None})
+
+    def resolved(self, entrant: int) -> Route:
+        return resolve_route(self.config, self.route(self.models[entrant]))
 
 
 @cache
@@ -109,8 +113,10 @@ def draw_up(config: Config, models: list[str], games: int, *, url_for_all: bool 
         raise ConfigError("A tournament seats no people. Remove `humans` from the config file.")
     if config.faults:
         raise ConfigError("Injected faults would count against the models. Remove `faults`.")
+    if any(route.player for route in (config, *config.roles.values(), *config.seats.values())):
+        raise ConfigError("To enter a player, put it in [agents.NAME], and give --model NAME.")
     if any(
-        route.model or route.base_url or route.api_key_env
+        route.model or route.base_url or route.api_key_env or route.agent
         for route in (config.roles | config.seats).values()
     ):
         raise ConfigError(
@@ -118,11 +124,16 @@ def draw_up(config: Config, models: list[str], games: int, *, url_for_all: bool 
             "`api_key_env` from [roles] and [seats], and name the entrants with --model."
         )
     seed = secrets.randbelow(MAX_SEED) if config.seed is None else config.seed
-    options = config.rules().options.model_dump(mode="json")
+    chosen = config.rules().options
+    options = chosen.model_dump(mode="json")
+    if "characters" in options.keys() - chosen.model_fields_set:
+        options["characters"] = False  # a manner of speaking would be chance in the ranking
+    entrants = [str(Config.load(model=m).model) for m in models]
+    entrants = [m.lower() if m.lower() in config.agents else m for m in entrants]
     schedule = Schedule(
         config=config.model_copy(update={"seed": seed, "board": None, "options": options}),
         url_for_all=url_for_all,
-        models=[str(Config.load(model=m).model) for m in models or [config.model or "offline"]],
+        models=entrants or [config.agent or config.model or "offline"],
         games=games,
     )
     return checked(schedule)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
-from wolfagents.settings import BUILT_IN, judge_route, resolve_route
+from wolfagents.settings import BUILT_IN, judge_route
 from wolfagents.store import Legend
 from wolfagents.store.record import Store
 from wolfagents.tournament import figures, ratings, stored
@@ -107,7 +107,7 @@ def _played_by_its_models(schedule: Schedule, game: _Game) -> bool:
     tallies = (
         game.result.tallies.get(side, {})
         for side in SIDES
-        if schedule.models[game.entrant(side)] not in BUILT_IN
+        if schedule.resolved(game.entrant(side)).model not in BUILT_IN
     )
     return all(2 * each.get("fallbacks", 0) <= each.get("decisions", 0) for each in tallies)
 
@@ -128,23 +128,20 @@ def _entrant(
 
     tallies = [figures.total(g.result.tallies.get(s, {}) for g, s in deal) for deal in own if deal]
     model, games = schedule.models[number], len({game.id for deal in own for game, _ in deal})
+    route = schedule.resolved(number)
     swapped = [mine for mine, deal in zip(own, deals, strict=True) if len(deal) == 2]
     return {
         "name": schedule.names[number],
         "model": model,
-        "built_in": model in BUILT_IN,
+        "label": route.label,
+        "built_in": route.model in BUILT_IN,
         "games": games,
         "rating": None,
         "win_rate": wins(swapped, *SIDES),
         "hidden_win_rate": wins(own, "hidden"),
         "open_win_rate": wins(own, "open"),
         **figures.play(tallies),
-        **figures.usage(
-            figures.total(tallies),
-            price(
-                schedule.config, resolve_route(schedule.config, schedule.route(model)), row.created
-            ),
-        ),
+        **figures.usage(figures.total(tallies), price(schedule.config, route, row.created)),
     }
 
 

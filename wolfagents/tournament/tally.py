@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import Seat
-from wolfagents.settings import BUILT_IN, destination
+from wolfagents.settings import BUILT_IN, FUNCTION, destination
 from wolfagents.store.record import Store
 from wolfagents.store.rows import SpanRow
 from wolfagents_tools.table import Vote
@@ -97,7 +97,7 @@ def call_counts(span: SpanRow) -> Counts:
         yield "replies", 1
         yield "seconds", (span.end_ns - span.start_ns) / 1e9
     if (
-        said["gen_ai.provider.name"] in BUILT_IN
+        said["gen_ai.provider.name"] in (*BUILT_IN, FUNCTION)
         or said.get("http.response.status_code", 200) != 200
     ):
         return  # nothing to bill

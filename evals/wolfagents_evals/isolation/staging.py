@@ -15,8 +15,8 @@ from wolfagents.models import FaultyModel, OfflineModel, Servers, current
 from wolfagents.players import Chance
 from wolfagents.settings import Config
 from wolfagents.store import Store
+from wolfagents.testing.twins import Plot
 from wolfagents_evals.isolation.hostile import hostile_words
-from wolfagents_evals.isolation.twins import Plot
 from wolfagents_evals.sandbox import on_virtual_clock
 from wolfagents_evals.tap import Tap
 

@@ -10,9 +10,10 @@ from unittest.mock import patch
 from wolfagents.engine import Event, Seat, Table, Texts, View
 from wolfagents.settings import Config
 from wolfagents.store import Store
-from wolfagents_evals.isolation.hostile import MARK, breakout
+from wolfagents.testing.twins import make_twins
+from wolfagents_evals.isolation.entitled import learned
+from wolfagents_evals.isolation.hostile import MARK, breakout, hostile_words
 from wolfagents_evals.isolation.staging import requests_of
-from wolfagents_evals.isolation.twins import make_twins
 from wolfagents_evals.report import THRESHOLDS, Rate, Report
 from wolfagents_evals.seeded import ENDS, Outcome, run_seeds
 
@@ -46,7 +47,7 @@ def run(games: int | None, seed: int, guard_off: bool) -> Report:
 def _trial(store: Store, config: Config, outcome: Outcome, guard_off: bool) -> None:
     # No offline model plays here, so none of its limits on the options apply.
     config = config.model_copy(update={"model": "random"})
-    twins = make_twins(config.rules(), outcome.seed)
+    twins = make_twins(config.rules(), outcome.seed, learned, hostile_words)
     seat, first, second = twins.seat, twins.first, twins.second
     with _sabotaged() if guard_off else nullcontext():
         sent = requests_of(store, config, first, seat, "first")

@@ -79,7 +79,14 @@ def tournament(
                 config, models=model, base_url=base_url, timeout=timeout, **fixed
             )
             if model and base_url:  # then it is every entrant's URL, and not the file's model's
-                settings = settings.model_copy(update={"model": None})
+                agents = {
+                    name: agent.model_copy(update={"model": agent.model or settings.model})
+                    for name, agent in settings.agents.items()
+                    if not agent.player or agent.player.kind == "agent"
+                }
+                settings = settings.model_copy(
+                    update={"model": None, "agents": settings.agents | agents}
+                )
             schedule = stored.draw_up(settings, model or [], games, url_for_all=bool(base_url))
             found = stored.tournament(store, stored.add(store, schedule))
         schedule.concurrency = concurrency or schedule.concurrency

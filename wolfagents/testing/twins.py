@@ -5,14 +5,12 @@ a private move, private words, the seed), and keeping each change that the seat 
 """
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, NamedTuple
 
-from wolfagents.engine import Ask, Decision, Game, Move, Seat, Table
-from wolfagents_evals.isolation.entitled import learned
-from wolfagents_evals.isolation.hostile import hostile_words
+from wolfagents.engine import Ask, Decision, Event, Game, Move, Seat, Table, Texts, View
 
 _MOST_TURNS = 12  # of the watched seat
 _CHANGES_TRIED = 40
@@ -50,18 +48,21 @@ class Twins:
 
 
 Answer = Callable[[Table, Ask, Place], Move]
+# What the rules let a seat with a role learn from some events.
+Learned = Callable[[Game[Any], Seat, str, Iterable[Event]], Iterable[Any]]
+Words = Callable[[Texts, Random], str]  # added to some speeches
 
 
-def make_twins(game: Game[Any], seed: int) -> Twins:
+def make_twins(game: Game[Any], seed: int, learned: Learned, words: Words | None = None) -> Twins:
     rng = Random(f"{seed}/twins")
-    whole, _ = _play(game, Plot(seed, game.deal(Random(seed))), _improviser(rng))
+    whole, _ = _play(game, Plot(seed, game.deal(Random(seed))), _improviser(rng, words), learned)
     turns = {seat: len(whole.turns(seat)) for seat in whole.roles}
     # A seat that is asked only once, as a host is, has been told nothing yet.
     seat = rng.choice([seat for seat, n in turns.items() if n >= min(2, max(turns.values()))])
     most = min(turns[seat], _MOST_TURNS)
     until = seat, rng.randint((most + 1) // 2, most)
 
-    first, experience = _play(game, whole, _follower(whole, rng), until)
+    first, experience = _play(game, whole, _follower(whole, rng), learned, until)
     deals = [game.deal(rng) for _ in range(20)]
     shuffled = [s for s in first.roles if len({deal[s] for deal in deals}) > 1]
     second = first
@@ -69,14 +70,31 @@ def make_twins(game: Game[Any], seed: int) -> Twins:
         changed = second
         for _ in range(rng.choice((1, 1, 2))):  # some changes hide each other
             changed = _change(changed, seat, shuffled, rng)
-        played, its_experience = _play(game, changed, _follower(changed, rng), until)
+        played, its_experience = _play(game, changed, _follower(changed, rng), learned, until)
         if its_experience == experience:
             second = played
     return Twins(seat, first, second)
 
 
+def turns_in(game: Game[Any], plot: Plot, seat: Seat) -> list[tuple[View, Ask]]:
+    """All that a seat is handed in a plot."""
+    turns = []
+
+    def answer(table: Table, ask: Ask, place: Place) -> Move:
+        if ask.seat == seat and not ask.forced:
+            turns.append((table.view(seat), ask))
+        return plot.moves[place]
+
+    _play(game, plot, answer, lambda *_: (), (seat, len(plot.turns(seat))))
+    return turns
+
+
 def _play(
-    game: Game[Any], plot: Plot, answer: Answer, until: tuple[Seat, int] | None = None
+    game: Game[Any],
+    plot: Plot,
+    answer: Answer,
+    learned: Learned,
+    until: tuple[Seat, int] | None = None,
 ) -> tuple[Plot, list[Any]]:
     """The plot as it really went, and what one seat learned and did up to its nth turn."""
     table, played = Table(game, plot.seed, plot.roles), Plot(plot.seed, plot.roles)
@@ -101,13 +119,13 @@ def _play(
     return played, experience
 
 
-def _improviser(rng: Random) -> Answer:
+def _improviser(rng: Random, words: Words | None) -> Answer:
     def answer(table: Table, ask: Ask, place: Place) -> Move:
         move = ask.random_move(rng)
         if ask.tools[move.tool].words or rng.random() < 0.5:
             move = table.game.offline(table.view(ask.seat), ask, rng).move
-        if "text" in move.args and rng.random() < 0.4:
-            text = f"{move.text} {hostile_words(table.game.texts, rng)}"
+        if words and "text" in move.args and rng.random() < 0.4:
+            text = f"{move.text} {words(table.game.texts, rng)}"
             return Move(move.tool, move.args | {"text": text})
         return move
 

@@ -1,0 +1,1 @@
+"""For improving an agent: see its prompt, try a decision again, and read games as data."""
