@@ -1,11 +1,15 @@
 import os
 import subprocess
 import sys
+from importlib import invalidate_caches
+from textwrap import dedent
 
 import pytest
 from hypothesis import settings
 from mock_llm import MockLLM
 
+from wolfagents.games.registry import GAMES
+from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.models import outages, retrying
 from wolfagents.settings import PROVIDERS
 from wolfagents.store.record import Store
@@ -56,3 +60,23 @@ def wolfagents_cli(capsys, monkeypatch):
         return subprocess.CompletedProcess(args, stopped.value.code, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def own_folder(tmp_path, monkeypatch):
+    """Writes a user's files where the test runs, and forgets their code afterwards."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    registries = [(registry, dict(registry)) for registry in (GAMES, ROLES)]
+
+    def write(**files):
+        for name, text in files.items():
+            (tmp_path / name.replace("_", ".")).write_text(dedent(text), encoding="utf-8")
+        invalidate_caches()
+
+    yield write
+    for registry, before in registries:
+        registry.clear()
+        registry.update(before)
+    for name, module in list(sys.modules.items()):
+        if str(vars(module).get("__file__")).startswith(str(tmp_path)):
+            del sys.modules[name]

@@ -2,25 +2,19 @@
 
 import re
 import runpy
-import sys
-from importlib import import_module
 from pathlib import Path
 from unittest.mock import Mock
 
 import pytest
-from conformance import CHECKS, REPOSITORY
 
 import wolfagents
-from wolfagents.engine.secrets import Secrets
-from wolfagents.engine.texts import LANGS
+from wolfagents import plugin, testing
 from wolfagents.games.registry import GAMES
-from wolfagents.games.werewolf.game import Werewolf
-from wolfagents.games.werewolf.roles import ROLES
-from wolfagents.guardrails.leaks import find_leak
 from wolfagents.settings import PROVIDERS, Config, Provider
 from wolfagents_tools.base import Action
 from wolfagents_tools.fields import Seat
 
+REPOSITORY = Path(__file__).parents[1]
 PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
 
 
@@ -29,49 +23,19 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)
 
 
-@pytest.fixture
-def example(tmp_path, monkeypatch):
-    """Writes a page's files into a folder, and imports one of them."""
-    roles = dict(ROLES)
-
-    def load(page, module):
-        text = (REPOSITORY / page).read_text(encoding="utf-8")
-        for name, body in re.findall(r"`([\w.]+)`:\n\n```\w+\n(.*?)```", text, re.DOTALL):
-            (tmp_path / name).write_text(body, encoding="utf-8")
-        monkeypatch.syspath_prepend(tmp_path)
-        monkeypatch.delitem(sys.modules, module, raising=False)
-        return import_module(module)
-
-    yield load
-    for name in ROLES.keys() - roles.keys():
-        del ROLES[name]
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_file_that_a_page_shows_is_the_one_in_examples(page):
+    shown = re.findall(
+        r"`examples/([\w.]+)`:\n\n```\w+\n(.*?)```", page.read_text("utf-8"), re.DOTALL
+    )
+    for name, body in shown:
+        assert body in (REPOSITORY / "examples" / name).read_text("utf-8"), name
 
 
-@pytest.mark.parametrize("lang", LANGS)
-def test_the_example_role_plays(example, lang):
-    example("docs/add-a-role.md", "fox")
-    result = wolfagents.play(board="werewolf=2,fox=1,seer=1,villager=3", seed=1, lang=lang)
-    sniffs = [event for event in result.events if event.type == "sniffed"]
-    assert result.fallbacks == 0
-    assert [len(event.audience) for event in sniffs[:1]] == [1]
-
-
-def test_a_second_kind_of_wolf_is_guarded_and_reasons_as_a_wolf(example, tmp_path):
-    source = "from wolfagents.games.werewolf.roles.werewolf import Wolf\n"
-    source += "class Alpha(Wolf): name = 'alpha'"
-    (tmp_path / "alpha.py").write_text(source, encoding="utf-8")
-    texts = "names.alpha = 'alpha'\nroles.alpha.prompt = 'You lead the pack.'"
-    (tmp_path / "alpha.en.toml").write_text(texts, encoding="utf-8")
-    example("docs/add-a-role.md", "alpha")
-    assert find_leak(Werewolf, Secrets("en", "P1", "alpha"), "I am a werewolf.") == "confession"
-    assert wolfagents.play(board="alpha=2,seer=1,villager=4", seed=1).fallbacks == 0
-
-
-@pytest.mark.parametrize("lang", LANGS)
-def test_the_example_game_conforms(example, monkeypatch, lang):
-    monkeypatch.setitem(GAMES, "coin", example("docs/add-a-game.md", "game").Coin)
-    for check in CHECKS:
-        check("coin", lang)
+def test_every_public_name_is_listed():
+    page = (REPOSITORY / "docs/python.md").read_text("utf-8")
+    names = [name for module in (wolfagents, plugin, testing) for name in module.__all__]
+    assert [name for name in names if not re.search(rf"`(await )?{name}\b", page)] == []
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

@@ -2,18 +2,26 @@ import os
 from pathlib import Path
 
 import pytest
-from conformance import CHECKS
 
 import wolfagents
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
+from wolfagents.settings import Config
+from wolfagents.testing.checks import CHECKS
 
 
 @pytest.mark.parametrize("check", CHECKS)
 @pytest.mark.parametrize("lang", LANGS)
 @pytest.mark.parametrize("name", GAMES)
 def test_conformance(name, lang, check):
-    check(name, lang)
+    check(Config.load(game=name, lang=lang))
+
+
+@pytest.mark.parametrize("game", GAMES.values())
+def test_both_languages_have_every_text(game):
+    assert game.texts_in("zh").entries.keys() == game.texts_in("en").entries.keys()
+    files = (stem.with_suffix(f".{lang}.toml") for stem in game.text_files() for lang in LANGS)
+    assert [file for file in files if not file.exists()] == []
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -2,6 +2,7 @@
 
 from wolfagents.models.base import CallFailed, ModelWrapper, Request
 from wolfagents.models.context import CallContext, Deadline, current, using
+from wolfagents.models.drafts import Draft
 from wolfagents.models.faults import FaultyModel
 from wolfagents.models.offline import POLICIES, OfflineModel
 from wolfagents.models.outages import DOWN_AFTER
@@ -14,6 +15,7 @@ __all__ = [
     "CallContext",
     "CallFailed",
     "Deadline",
+    "Draft",
     "FaultyModel",
     "GameModels",
     "ModelWrapper",

@@ -46,8 +46,11 @@ class Deadline:
 
     @asynccontextmanager
     async def enforced(self) -> AsyncIterator[None]:
-        async with asyncio.timeout_at(self._due) as self._timer:
-            yield
+        try:
+            async with asyncio.timeout_at(self._due) as self._timer:
+                yield
+        finally:
+            self._timer = None
 
     def extend(self, seconds: float) -> None:
         self._due = min(self._due + seconds, self._last)

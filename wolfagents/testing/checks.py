@@ -117,9 +117,9 @@ def needs_no_fallback(config: Config, games: int) -> None:
 
 CHECKS: tuple[Callable[[Config], None], ...] = (
     has_its_texts,
+    asks_can_be_answered,
     ends_and_replays,
     keeps_secrets,
-    asks_can_be_answered,
     catches_its_planted_leaks,
     plays_offline_and_survives_faults,
 )

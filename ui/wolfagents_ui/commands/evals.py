@@ -38,6 +38,7 @@ def evaluate(
     seed: Annotated[
         int, typer.Option(min=0, max=MAX_SEED - _MOST_GAMES, help="The first game's seed.")
     ] = 0,
+    config: flags.ConfigFile = None,
     guard_off: Annotated[
         bool, typer.Option("--guard-off", help="Sabotage what is checked, to see the suite fail.")
     ] = False,
@@ -47,8 +48,8 @@ def evaluate(
     from wolfagents_evals.run import Request, run
     from wolfagents_ui.eval_view import show
 
-    config = Config.load(model=model, base_url=base_url, timeout=timeout)
-    graded = None if config.model in (None, "offline") else config
+    settings = Config.load(config, model=model, base_url=base_url, timeout=timeout)
+    graded = None if (model or "offline").lower() == "offline" else settings
     if junit:
         _check_writable(junit)  # a bad path is refused now, not after a long run
         if cases and cases.exists() and junit.samefile(cases):
