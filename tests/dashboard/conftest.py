@@ -5,9 +5,21 @@ import pytest
 from dashboard.served import Served
 from playwright.sync_api import expect, sync_playwright
 
+# Keeps all that the server pushes to a page in `window.pushed`.
+_OVERHEAR = """
+window.pushed = [];
+window.SharedWorker &&= class extends SharedWorker {
+  constructor(...given) {
+    super(...given);
+    this.port.addEventListener("message", ({ data }) => pushed.push(data));
+  }
+};
+"""
+
 
 @pytest.fixture
 def serve(home):
+    """Makes servers of the test's own."""
     servers = []
 
     def serve(**settings):
@@ -19,9 +31,12 @@ def serve(home):
         server.close()
 
 
-@pytest.fixture
-def site(serve):
-    return serve()
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """A server that a file's tests share."""
+    server = Served(folder=tmp_path_factory.mktemp("home"))
+    yield server
+    server.close()
 
 
 # Not for the whole session: Playwright keeps an event loop running, which other tests can't share.
@@ -33,23 +48,29 @@ def chromium():
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("no Chromium: put it on PATH, or name it in WOLFAGENTS_CHROMIUM")
     expect.set_options(timeout=30_000)
+    microphone = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *microphone])
 
 
 @pytest.fixture
 def visit(chromium, serve):
-    """Opens an address in a browser of its own. A script error or an outside request fails."""
+    """Opens an address in a browser of its own, or in a tab `beside` another page.
+
+    A script error or an outside request fails the test.
+    """
     contexts, faults = [], []
 
-    def visit(url, width=1280):
-        contexts.append(chromium.new_context(viewport={"width": width, "height": 800}))
-        page = contexts[-1].new_page()
+    def visit(url, width=1280, beside=None, script=""):
+        if beside is None:
+            size = {"width": width, "height": 800 if width > 900 else 664}
+            contexts.append(chromium.new_context(viewport=size, reduced_motion="reduce"))
+            contexts[-1].add_init_script(script + _OVERHEAR)
+        page = (beside.context if beside else contexts[-1]).new_page()
         inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(inside) or faults.append(sent.url))
         page.on("pageerror", lambda error: faults.append(error.stack))
-        # A failure while polling is logged as a warning, and a blocked request as an error.
-        page.on("console", lambda said: _is_fault(said.text) and faults.append(said.text))
+        page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.goto(url)
         return page
 
@@ -57,7 +78,3 @@ def visit(chromium, serve):
     for context in contexts:
         context.close()
     assert faults == []
-
-
-def _is_fault(text):
-    return any(word in text for word in ("TypeError", "ReferenceError", "Content Security Policy"))

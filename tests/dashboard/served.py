@@ -1,16 +1,20 @@
 """The dashboard on a loopback port, with a plain HTTP client for it."""
 
 import asyncio
+import json
 import socket
 import threading
 import time
+from contextlib import contextmanager
+from functools import cache
 
 import httpx
-import uvicorn
 
 from wolfagents.settings import Config
 from wolfagents.store.record import Store
-from wolfagents_ui.dashboard.server import create_app
+from wolfagents_ui.dashboard.server import Server, create_app
+
+_tls = cache(httpx.create_ssl_context)  # slow to make, and never used
 
 
 def until(read, seconds=60):
@@ -18,7 +22,7 @@ def until(read, seconds=60):
     deadline = time.monotonic() + seconds
     while not (value := read()):
         assert time.monotonic() < deadline, "waited in vain"
-        time.sleep(0.02)
+        time.sleep(0.04)
     return value
 
 
@@ -26,67 +30,86 @@ class Client:
     def __init__(self, url, token=None):
         self.url = url
         headers = {"authorization": f"Bearer {token}"} if token else {}
-        self.http = httpx.Client(base_url=f"{url}/_api", headers=headers, timeout=60)
+        self.http = httpx.Client(base_url=url, headers=headers, timeout=60, verify=_tls())
 
-    def get(self, path, link="", **params):
-        response = self.http.get(path, params=params, headers={"x-link": link})
-        assert response.is_success, response.text
-        return response.json()
+    def send(self, name, data, headers=None):
+        """Gradio's answer. An endpoint that streams gives its first message."""
+        return self.http.post(
+            f"/gradio_api/run/{name}", json={"data": data}, headers=headers
+        ).json()
 
-    def post(self, path, **body):
-        response = self.http.post(path, json=body)
-        assert response.is_success, response.text
-        return response.json()
+    def attempt(self, name, link="", /, speaking="en", **args):
+        return self.send(name, [args], {"x-link": link, "x-lang": speaking})
+
+    def ask(self, name, link="", /, **args):
+        answer = self.attempt(name, link, **args)
+        assert "data" in answer, answer
+        return answer["data"][0]
+
+    def refusal(self, name, link="", /, **args):
+        return self.attempt(name, link, **args).get("title")
+
+    @contextmanager
+    def stream(self, name, link="", /, **args):
+        """An endpoint's messages as the queue sends them."""
+        path, headers = f"/gradio_api/call/{name}", {"x-link": link}
+        event = self.http.post(path, json={"data": [args]}, headers=headers).json()["event_id"]
+
+        def messages(lines):
+            for line in lines:
+                if line == "event: generating":
+                    yield from filter(None, json.loads(next(lines).removeprefix("data: ")))
+
+        with self.http.stream("GET", f"{path}/{event}") as response:
+            yield messages(response.iter_lines())
 
     def control(self, game, action, **more):
-        return self.post(f"/games/{game}/control", action=action, **more)
+        return self.ask("control", game=game, action=action, **more)
 
     def status(self, game):
-        return self.get(f"/games/{game}", after=10**6)["state"]["status"]
+        return self.ask("watch", game=game, view="@public", after=10**6)["state"]["status"]
 
     def finish(self, game):
         until(lambda: self.status(game) == "finished")
         return game
 
     def played(self, **launch):
-        return self.finish(self.post("/games", **{"speed": 0, "seed": 3} | launch)["id"])
+        return self.finish(self.ask("start", **{"speed": 0, "seed": 3} | launch)["id"])
 
     def with_friends(self, *roles, **launch):
         """A started game's id, and each person's link."""
-        made = self.post("/games", humans=roles, **launch)
-        people = self.get("/lobby", made["lobby"])["people"]
+        made = self.ask("start", humans=roles, **launch)
+        people = self.ask("lobby", made["lobby"])["people"]
         self.control(made["id"], "resume", speed=0)
         return made["id"], [person["token"] for person in people]
 
     def turn(self, link):
-        return until(lambda: self.get("/seat", link).get("turn"))
+        return until(lambda: self.ask("seat", link, after=10**6)["turn"])
 
     def answer(self, link, turn, **args):
-        """Make the first legal move."""
+        """Make the first legal move. Returns why it was refused, if it was."""
         choice = turn["choices"][0]
         needed = (field for field in choice["fields"] if not field["optional"])
         first = {f["name"]: f["values"][0][0] if f["values"] else "I agree." for f in needed}
-        body = {"turn": turn["token"], "tool": choice["tool"]}
-        body["args"] = choice["fixed"] | first | args
-        return self.http.post("/seat", json=body, headers={"x-link": link})
+        move = {"tool": choice["tool"], "args": choice["fixed"] | first | args}
+        return self.attempt("move", link, turn=turn["token"], **move).get("error")
 
 
 class Served(Client):
-    def __init__(self, token=None, port=0, **settings):
-        self.store = Store()
+    def __init__(self, token=None, port=0, folder=None, **settings):
+        self.store = Store(folder)
         config = Config.load(**{"night_seconds": 0} | settings)
         listener = socket.create_server(("127.0.0.1", port))
         self.port = listener.getsockname()[1]
 
         async def run():  # built outside a running loop, Gradio opens loops that it never closes
-            app = create_app(config, self.store, token)
-            self._server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+            self._server = Server(create_app(config, self.store, token), log_config=None)
             await self._server.serve([listener])
 
         self._thread = threading.Thread(target=lambda: asyncio.run(run()))
         self._thread.start()
         super().__init__(f"http://127.0.0.1:{self.port}", token)
-        self.get("/texts")
+        self.http.get("/")
 
     def close(self):
         self.http.close()

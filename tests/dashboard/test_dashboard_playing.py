@@ -5,6 +5,7 @@ from itertools import count
 from random import Random
 
 import pytest
+from dashboard.browsing import press, sit_down
 from dashboard.served import until
 from mock_llm import MockLLM
 from playwright.sync_api import expect
@@ -27,7 +28,8 @@ def take_turn(page):
             keys.get_by_role("radio").first.check()
     for words in form.locator("textarea").all():
         words.fill(f"{SAID} {next(_turns)}")
-    form.get_by_role("button").click()
+    expect(confirm := form.locator("button.primary")).to_be_in_viewport(ratio=1)
+    confirm.click()
     shown.wait_for_element_state("hidden")
 
 
@@ -38,16 +40,6 @@ def play_out(*pages):
         return all(page.get_by_text("See what they really thought").count() for page in pages)
 
     until(over, seconds=120)
-
-
-def sit_down(page, role, board="six"):
-    page.get_by_label("Board").select_option(board)
-    page.get_by_label("Take a seat").check()
-    page.get_by_label("Your role").select_option(role)
-    page.get_by_text("More settings").click()
-    page.get_by_label("Speed").select_option(label="No waiting")
-    page.get_by_role("button", name="Start").click()
-    expect(page.locator(".mine h2")).to_have_text(role)
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +64,7 @@ def test_alone_on_a_phone(site, visit, role, power):
     sit_down(page, role)
     play_out(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+    expect(page.locator(".ending")).to_be_in_viewport()
     assert power in moves_made(site)
     page.get_by_text("See what they really thought").click()
     expect(page.locator(".thought").first).to_be_attached()
@@ -104,9 +97,7 @@ def test_two_friends_and_an_onlooker(serve, visit):
     host.get_by_label("Speed").select_option(label="No waiting")
 
     game = site.store.games()[0]
-    onlooker, responses = visit(f"{site.url}/#/history"), []
-    for page in (onlooker, friend):
-        page.on("requestfinished", lambda sent: "/_api/" in sent.url and responses.append(sent))
+    onlooker = visit(f"{site.url}/#/history")
     onlooker.get_by_text(game.id).click()
     expect(onlooker.locator(".notice")).to_contain_text("public view")
     expect(friend.locator(".countdown")).to_contain_text("4:")
@@ -115,7 +106,7 @@ def test_two_friends_and_an_onlooker(serve, visit):
     expect(friend.locator(".mine")).to_contain_text("The check shows")
     expect(host.locator(".speech.private", has_text=SAID).first).to_be_visible()
     expect(onlooker.locator(".card .role")).to_have_text(["hidden"] * 6)
-    received = json.dumps([sent.response().json() for sent in list(responses)])
+    received = json.dumps([page.evaluate("pushed") for page in (onlooker, friend)])
     assert "The check shows" in received
     for secret in (
         SAID,
@@ -125,15 +116,16 @@ def test_two_friends_and_an_onlooker(serve, visit):
         "sure):",
         '"seed"',
         '"span"',
+        '"drafts"',
     ):
         assert secret not in received
 
     site.close()
     expect(friend.get_by_text("Connection lost")).to_be_visible()
     site = serve(port=site.port)
-    host.reload()
     expect(friend.get_by_text("Connection lost")).to_be_hidden()
-    host.get_by_label("Speed").select_option(label="No waiting")
+    until(lambda: site.ask("watch", game=game.id)["state"]["speed"] == 0)  # the host's page set it
+    expect(host.get_by_label("Speed")).to_have_value("0")
     play_out(host, friend)
     expect(onlooker.locator(".thought").first).to_be_attached()  # now the god view
     expect(onlooker.locator(".speech.public", has_text=SAID).first).to_be_attached()
@@ -145,3 +137,38 @@ def test_a_missed_turn_falls_back_and_says_so(serve, visit):
     sit_down(page, "seer")
     expect(page.locator(".turn")).to_contain_text("Time ran out")
     expect(page.locator(".mine")).to_contain_text("The check shows")
+
+
+def test_what_a_person_has_typed_outlasts_all_but_sending_it(serve, visit):
+    site = serve()
+    page = visit(site.url)
+    sit_down(page, "werewolf")
+    page.get_by_label("Your words").fill("Half a thought")
+    target = page.locator(".turn .keys label").last
+    target.get_by_role("radio").check()
+    old_form = page.locator(".turn form").element_handle()
+
+    def is_still_there():
+        expect(page.locator(".turn textarea")).to_have_value("Half a thought")
+        expect(target.get_by_role("radio")).to_be_checked()
+
+    site.close()
+    page.locator(".turn button.primary").click()
+    expect(page.get_by_text("The server can't be reached.")).to_be_visible()
+    serve(port=site.port)
+    old_form.wait_for_element_state("hidden")
+    expect(page.get_by_text("The server can't be reached.")).to_have_count(0)
+    is_still_there()
+    page.reload()
+    is_still_there()
+    press(page, "中文")
+    is_still_there()
+    page.get_by_role("link", name="历史").click()
+    page.go_back()
+    is_still_there()
+    page.locator(".turn button.primary").click()
+    expect(page.locator(".speech", has_text="Half a thought")).to_be_visible()
+    expect(page.locator(".turn form")).to_be_visible()
+    assert "Half a thought" not in page.locator(".turn").evaluate(
+        "turn => [...turn.querySelectorAll('textarea')].map((words) => words.value)"
+    )

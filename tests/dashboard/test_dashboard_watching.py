@@ -4,6 +4,7 @@ import json
 import re
 from concurrent.futures import ThreadPoolExecutor
 
+from dashboard.browsing import press, tab
 from mock_llm import MockLLM, valid
 from playwright.sync_api import expect
 from typer.testing import CliRunner
@@ -14,16 +15,8 @@ MARKUP = "</script><img src=x onerror=window.hacked=1>${1+1}{{ 7*7 }}"
 NIGHT = re.compile("night")
 
 
-def tab(page, name):
-    page.get_by_role("link", name=name, exact=True).click()
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
 def unsure(line):
-    return line.get("confidence", 1) < 0.5 and line["tool"] == "Speak"
+    return line.get("shaken")
 
 
 def test_start_watch_and_inspect_in_two_browsers(serve, visit):
@@ -72,17 +65,17 @@ def test_start_watch_and_inspect_in_two_browsers(serve, visit):
     expect(second.locator(".message").first).to_contain_text("You are playing Werewolf")
 
     tab(page, "Guardrails")
-    expect(page.locator(".tile")).to_have_count(7)
+    expect(page.locator(".tile")).to_have_count(8)
     page.locator(".tile", has_text="illegal move").click()
     expect(page.locator(".save:visible h3").first).to_have_text("illegal move")
     expect(page.locator(".save:visible .rejected").first).to_be_visible()
     expect(page.locator(".save:visible .accepted").first).to_be_visible()
 
 
-def test_replay_beliefs_and_a_fork(site, visit):
+def test_a_replay_and_its_beliefs(site, visit):
     for seed in range(20):  # until a player is unsure
         game = site.played(seed=seed, faults=0.3)
-        lines = site.get(f"/games/{game}")["lines"]
+        lines = site.ask("watch", game=game)["lines"]
         if any(map(unsure, lines)):
             break
     page = visit(f"{site.url}/#/history")
@@ -98,6 +91,12 @@ def test_replay_beliefs_and_a_fork(site, visit):
     expect(card).to_contain_text("⚠")
     expect(card).to_have_css("border-top-color", "rgb(224, 39, 45)")
     expect(page.locator(".ending")).to_be_hidden()
+    count, honest = place(lambda line: (line.get("confidence") or 1) < 0.5 and not unsure(line))
+    page.get_by_role("slider").fill(str(count))
+    card = page.locator(f".card[data-seat={honest['seat']}]")
+    expect(card.locator(".confidence.fine")).to_have_text(f"{honest['confidence']:.0%}")
+    expect(card).not_to_have_class(re.compile("unsure"))
+    page.get_by_role("slider").fill(str(place(unsure)[0]))
     page.get_by_label("Whose thoughts").select_option(thought["seat"])
     assert set(page.locator(".thought:visible .chip").all_inner_texts()) == {thought["seat"]}
 
@@ -110,17 +109,6 @@ def test_replay_beliefs_and_a_fork(site, visit):
     tab(page, "Beliefs")
     expect(page.locator(".matrix .truth[scope=col]")).to_have_count(2)
     expect(page.locator(".series.truth")).to_have_count(2)
-
-    tab(page, "Watch")
-    page.locator(".thought:visible", has_text="Speak").first.get_by_text("Fork here").click()
-    page.get_by_label("I choose the move").check()
-    page.get_by_label("Your words").fill("What if I had said this?")
-    press(page, "Play the fork")
-    page.get_by_label("Speed", exact=True).select_option(label="No waiting")
-    expect(page.locator(".outcome")).to_contain_text(["The game is", "The game is"])
-    original, fork = page.locator(".compare .story").all()
-    expect(fork.locator(".speech:visible").first).to_contain_text("What if I had said this?")
-    expect(original).not_to_contain_text("What if I had said this?")
 
 
 def test_a_models_words_stay_text_in_the_page_and_the_export(serve, visit, tmp_path):
@@ -164,35 +152,18 @@ def test_other_games_in_chinese_on_a_phone(site, visit):
     for title, fact in [("谁是卧底", ".card .facts"), ("地下城冒险", ".card h3 span + span")]:
         tab(page, "开局")
         page.get_by_label(title).check()
-        page.get_by_text("更多设置").click()
+        if not page.get_by_label("速度").is_visible():  # the form is as it was left
+            page.get_by_text("更多设置").click()
         page.get_by_label("速度").select_option(label="不等待")
         press(page, "开始")
         expect(page.locator(".ending")).to_contain_text(re.compile("[一-鿿]"))
+        expect(page.locator(".ending")).to_be_in_viewport()
         expect(page.locator(fact).first).to_be_attached()
         for link in page.locator(".tabs a").all():
             link.click()
             expect(page.locator(".tab-body > :visible .chip, .tile, form").first).to_be_attached()
             expect(page.locator(".site")).not_to_have_class(NIGHT)
             assert page.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_the_form_shows_a_preset_and_says_what_is_wrong(site, visit):
-    page = visit(site.url)
-    page.get_by_text("More settings").click()
-    page.get_by_label("Rules preset").select_option("tournament")
-    expect(page.get_by_label("Wolves may self-destruct")).to_be_checked()
-    page.get_by_label("Board").select_option(label="Your own…")
-    own = page.get_by_role("textbox", name="Your own…")
-    own.fill("villager=6")
-    own.press("Tab")
-    expect(page.get_by_role("alert")).to_contain_text("no wolves")
-    own.fill("werewolf=2,guard=1,villager=4")
-    own.press("Tab")
-    page.get_by_label("🛡️ guard").select_option("random")
-    press(page, "Start")
-    expect(page.locator(".card")).to_have_count(7)
-    expect(page.locator(".card", has_text="guard")).to_contain_text("random (no LLM)")
-    assert site.store.games()[0].setup.config.options["self_destruct"] is True
 
 
 def test_the_leaderboard_leads_to_its_games_behind_a_token(serve, visit):
@@ -215,15 +186,8 @@ def test_the_leaderboard_leads_to_its_games_behind_a_token(serve, visit):
     assert "t0ken" not in printed.url
 
 
-def test_a_second_server_opens_in_the_same_tab(serve, visit):
-    first, second = serve(), serve()
-    page = visit(first.url)
-    expect(page.get_by_role("button", name="Start")).to_be_visible()
-    page.goto(second.url)
-    expect(page.get_by_role("button", name="Start")).to_be_visible()
-
-
-def test_history_deletes_a_game_once_that_is_confirmed(site, visit):
+def test_history_deletes_a_game_once_that_is_confirmed(serve, visit):
+    site = serve()
     kept, doomed = site.played(), site.played(game="undercover")
     page = visit(f"{site.url}/#/history")
     page.once("dialog", lambda dialog: dialog.dismiss())

@@ -23,6 +23,7 @@ from wolfagents.models.base import (
 )
 from wolfagents.models.context import current
 from wolfagents.models.servers import Server
+from wolfagents.models.wire import key_headers
 from wolfagents.settings import Destination
 
 # The SDK logs each failed call, which would be printed in the middle of a game.
@@ -34,11 +35,7 @@ class RemoteModel(WholeReplyModel, httpx2.AsyncBaseTransport):
 
     def __init__(self, server: Server, to: Destination, key: str | None, learned: Adaptations):
         self._server, self._to, self._learned = server, to, learned
-        # The SDK's headers are left out: it fills them from OPENAI_* variables, for any server.
-        self._headers = {"Content-Type": "application/json", "User-Agent": "wolfagents"}
-        if key:
-            own = to.provider.api_key_header or ("api-version=" in to.base_url and "api-key")
-            self._headers |= {"Authorization": f"Bearer {key}"} | ({own: key} if own else {})
+        self._headers = {"Content-Type": "application/json"} | key_headers(to, key)
 
     async def respond(self, request: Request) -> ModelResponse:
         model: Model = OpenAIChatCompletionsModel(self._to.model, self._client, lambda _: True)

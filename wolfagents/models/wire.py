@@ -13,6 +13,7 @@ from wolfagents.models.base import CallFailed
 from wolfagents.models.context import current
 from wolfagents.models.envelopes import well_formed
 from wolfagents.models.refusals import refusal
+from wolfagents.settings import Destination
 
 MAX_BYTES = 32_000_000  # a stream spends some 300 on each token
 _LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
@@ -52,10 +53,36 @@ class Wire(httpx2.AsyncClient):
             raise CallFailed("unreachable" if nobody else "connection", said) from None
         finally:
             if exchange.status:
-                # Servers echo keys in errors. A placeholder such as "anything" is also a word.
-                text = received.decode(errors="replace")
-                real = len(key) >= (16 if key.isalpha() else 8)
-                exchange.reply = text.replace(key, "[key]") if real else text
+                exchange.reply = without_key(received.decode(errors="replace"), key)
         if response.status_code != 200:
             raise refusal(response.status_code, exchange.reply, response.headers.get("Retry-After"))
         return well_formed(exchange, responses_api=url.path.endswith("/responses"))
+
+    async def beside(
+        self,
+        to: Destination,
+        key: str | None,
+        method: str,
+        path: str,
+        headers: dict[str, str] | None = None,
+        **options: Any,
+    ) -> httpx2.Response:
+        """A request to another part of the server's API, such as its list of models."""
+        base, mark, query = to.base_url.partition("?")
+        headers = key_headers(to, key) | (headers or {})
+        return await self.request(method, f"{base}/{path}{mark}{query}", headers=headers, **options)
+
+
+def key_headers(to: Destination, key: str | None) -> dict[str, str]:
+    """The SDK's headers are left out: it fills them from OPENAI_* variables, for any server."""
+    headers = {"User-Agent": "wolfagents"}
+    if key:
+        own = to.provider.api_key_header or ("api-version=" in to.base_url and "api-key")
+        headers |= {"Authorization": f"Bearer {key}"} | ({own: key} if own else {})
+    return headers
+
+
+def without_key(text: str, key: str | None) -> str:
+    """Servers echo keys in errors. A placeholder such as "anything" is also a word."""
+    real = key and len(key) >= (16 if key.isalpha() else 8)
+    return text.replace(key, "[key]") if key and real else text

@@ -1,4 +1,4 @@
-"""The page. Private: its modules and its routes under /_api may change in any release."""
+"""The page. Private: only the three endpoints in `endpoints/scripts.py` are promised to stay."""
 
 from pathlib import Path
 from typing import Any
@@ -30,5 +30,8 @@ def styles() -> str:
 class Refusal(Exception):
     """A request that won't be served. The visitor reads `refusals.<key>` in their language."""
 
-    def __init__(self, status: int, key: str, **data: Any) -> None:
-        self.status, self.key, self.data = status, key, data
+    def __init__(self, key: str, /, **data: Any) -> None:
+        self.key, self.data = key, data
+
+    def worded(self, lang: Lang) -> str:
+        return site_texts(lang)(f"refusals.{self.key}", **self.data)

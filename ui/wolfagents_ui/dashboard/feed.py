@@ -4,34 +4,46 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from wolfagents.engine import Card, Decision, Event, Seat, cards
+from wolfagents.engine import LOW_CONFIDENCE, Card, Decision, Event, Seat, cards
 from wolfagents.store import EventRow, GameRow, Legend, Store
-from wolfagents_ui.dashboard import Json, overview
+from wolfagents_ui.dashboard import Json, overview, traces
 
 GOD, PUBLIC = "@god", "@public"  # any other view is a seat
 _CARD_KEYS = {"seats", "roles", "out", "facts"}
 
 
+def count(store: Store, game_id: str) -> int:
+    return int(store.query("SELECT count(*) FROM events WHERE game_id = ?", game_id)[0][0])
+
+
+def seen_in(view: str, rows: list[EventRow]) -> list[EventRow]:
+    if view == GOD:
+        return rows
+    seat = None if view == PUBLIC else view
+    return [replace(row, event=seen) for row in rows if (seen := row.event.seen_by(seat))]
+
+
 def read(store: Store, game: GameRow, view: str, after: int) -> list[Json]:
     """The lines after the first `after`. Lines are counted within the view, so leave no gaps."""
-    if view == GOD and not store.events(game.id, after):
-        return []  # the usual answer to a poll, without reading the whole game
-    rows = store.events(game.id)
-    if view != GOD:
-        seat = None if view == PUBLIC else view
-        rows = [replace(row, event=seen) for row in rows if (seen := row.event.seen_by(seat))]
+    rows = seen_in(view, store.events(game.id))
     if len(rows) <= after:
         return []
     legend = game.setup.legend
     stored = store.decisions(game.id, rows[after].step - 1) if view == GOD else []
     made = {(row.step + 1, row.decision.seat): row.decision for row in stored}
     lines = []
-    for count, row in enumerate(rows[after:], start=after + 1):
+    for number, row in enumerate(rows[after:], start=after + 1):
         line = {"text": row.text, "private": not row.event.public, **_told(legend, row.event)}
         if _CARD_KEYS & row.event.data.keys():
-            known = cards(earlier.event for earlier in rows[:count])
+            known = cards(earlier.event for earlier in rows[:number])
             line["cards"] = {seat: _card(legend, card) for seat, card in known.items()}
-        lines.append(line | _behind(row, line, made) if view == GOD else line)
+        if not game.secret:  # it keeps the reader's place across views, and counts hidden events
+            line["at"] = row.seq
+        if view == GOD:
+            line |= _behind(row, line, made)
+        if line["kind"] == "guard" and (move := line["moves"].get(line["seat"])) and move["span"]:
+            line["call"] = traces.objected_to(store, move["span"], _saves_before(rows[:number]))
+        lines.append(line)
     return lines
 
 
@@ -48,6 +60,12 @@ def waiting(store: Store, game: GameRow, view: str) -> dict[Seat, str]:
     }
 
 
+def _saves_before(rows: list[EventRow]) -> int:
+    """How many interventions in the same turn came before the one that ends `rows`."""
+    turns = [(r.step, r.event.data["seat"]) for r in rows if r.event.type == "intervention"]
+    return turns.count(turns[-1]) - 1
+
+
 def _told(legend: Legend, event: Event) -> Json:
     """The kind of line that an event makes, and what that kind shows."""
     data = event.data
@@ -58,14 +76,20 @@ def _told(legend: Legend, event: Event) -> Json:
             return {"kind": "ending", "winners": data["winners"]}
         case "dealt" | "your_role":
             return {"kind": "deal"}
-        case "belief":
-            return {"kind": "belief", **data}
+        case "belief" | "plan":
+            return {"kind": event.type, **data}
         case "thought":
             return {"kind": "thought", **data, "tool": legend.text("tools", data["tool"], "label")}
         case "intervention":
-            cause = legend.text("causes", data["cause"])
-            outcome = legend.text("outcomes", data["outcome"])
-            return {"kind": "guard", **data, "cause": cause, "outcome": outcome}
+            own = data["mode"] == "custom"  # a user's guardrail, whose name is the cause
+            return {
+                "kind": "guard",
+                **data,
+                "cause": data["cause"] if own else legend.text("causes", data["cause"]),
+                "outcome": legend.text("outcomes", data["outcome"]),
+                "fallback": data["outcome"] == "fallback",
+                "wrong_tool": data["cause"] in ("wrong_tool", "unknown_tool"),
+            }
     if "speaker" in data and data.get("text"):
         marks = {k: legend.name(data[k]) for k in ("claim", "accusation", "target") if data.get(k)}
         return {"kind": "speech", "seat": data["speaker"], "words": data["text"], "marks": marks}
@@ -84,13 +108,15 @@ def _behind(row: EventRow, line: Json, made: dict[tuple[int, Seat], Decision]) -
         "step": row.step,
         "audience": [] if row.event.public else list(row.event.audience),
         "moves": {
-            seat: {"span": d.span_id, "source": d.source, "injected": d.injected}
+            seat: {"span": d.span_id, "source": d.source, "injected": d.injected, "model": d.model}
             for seat, d in decisions.items()
         },
     }
     if decision := decisions.get(actor):
         if line["kind"] == "thought":
             behind["thinking"] = decision.thinking
+            fell = any(each.mode == "low_confidence" for each in decision.interventions)
+            behind["shaken"] = fell and (decision.confidence or 0) < LOW_CONFIDENCE
         if line["kind"] == "guard":
             notes = {"reasoning": decision.reasoning, "confidence": decision.confidence}
             given = notes if decision.source == "model" else {}

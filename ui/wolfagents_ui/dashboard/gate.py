@@ -1,5 +1,7 @@
 """What every request passes first. Games spend money, so other sites' pages are kept out."""
 
+import json
+import re
 from collections.abc import Set
 
 from fastapi import Request
@@ -7,15 +9,20 @@ from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from wolfagents.engine import Lang
-from wolfagents_ui.dashboard import Refusal, site_texts
+from wolfagents_ui.dashboard import Json, Refusal
+from wolfagents_ui.dashboard.site import language
 
 MAX_BODY = 20_000  # bytes
+_LARGER = {"/gradio_api/run/transcribe": 4_000_000, "/mcp/": 100_000}
 _LOOPBACK = {"127.0.0.1", "localhost", "[::1]"}
+_PAGE = re.compile(r"/|/_static/.*")
+# Of Gradio we serve the queue alone. Its uploads, files, proxy and saved sessions stay shut.
+_API = re.compile(r"/config|/gradio_api/(info|cancel|reset|queue/(join|data)|(run|call)/[\w/]+)/?")
+_MCP = re.compile(r"/mcp/[\w-]+/?")
+_STATUS = {"no_route": 404, "too_big": 413, "not_json": 400}
 _HEADERS = {
-    # Gradio's own scripts need `inline` and `eval`. Nothing may be fetched from elsewhere.
-    "content-security-policy": "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; "
-    "frame-ancestors 'none'",
+    "content-security-policy": "default-src 'self'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data:; media-src data:; frame-ancestors 'none'",
     "x-content-type-options": "nosniff",
     "referrer-policy": "same-origin",
 }
@@ -30,44 +37,57 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        request = Request(scope)
+        request = Request(scope, receive)
 
         async def send_marked(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
-                headers.update(_HEADERS)
-                if scope["path"].startswith("/_"):
-                    private = scope["path"].startswith("/_api")
-                    headers["cache-control"] = "no-store" if private else "no-cache"
+                kept = "no-cache" if _PAGE.fullmatch(scope["path"]) else "no-store"
+                MutableHeaders(scope=message).update(_HEADERS | {"cache-control": kept})
             await send(message)
 
-        refusal = self._objection(request)
-        await (refuse(request, refusal) if refusal else self._app)(scope, receive, send_marked)
-        return None
+        try:
+            self._check(request)
+            unread = [{"type": "http.request", "body": await _body(request)}]
+        except Refusal as refusal:
+            said = {"title": refusal.key, "error": refusal.worded(language(request.headers))}
+            answer = JSONResponse(said, _STATUS.get(refusal.key, 403))  # as Gradio words errors
+            return await answer(scope, receive, send_marked)
 
-    def _objection(self, request: Request) -> Refusal | None:
+        async def receive_again() -> Message:
+            return unread.pop() if unread else await receive()
+
+        return await self._app(scope, receive_again, send_marked)
+
+    def _check(self, request: Request) -> None:
         headers, path = request.headers, request.scope["path"]
         host = headers.get("host", "").lower()
         name = host if host.endswith("]") else host.rsplit(":", 1)[0]
         if self._names is not None and name not in self._names:
-            return Refusal(403, "foreign_host")
-        ours = path.startswith("/_api/")
-        # The page uses none of Gradio's uploads, files or proxy, so they stay shut.
-        if not ours and (request.method not in ("GET", "HEAD") or path.startswith("/gradio_api/")):
-            return Refusal(404, "no_route")
+            raise Refusal("foreign_host")
+        if request.method in ("GET", "HEAD") and _PAGE.fullmatch(path):
+            return
+        if not (_API.fullmatch(path) or _MCP.fullmatch(path)):
+            raise Refusal("no_route")
         origin = headers.get("origin", f"//{host}").lower().partition("//")[2]
-        fetched_by = headers.get("sec-fetch-site", "none")
-        if ours and (origin != host or fetched_by not in ("same-origin", "none")):
-            return Refusal(403, "cross_site")
-        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > MAX_BODY:
-            return Refusal(413, "too_big", limit=MAX_BODY)
-        return None
+        if origin != host or headers.get("sec-fetch-site", "none") not in ("same-origin", "none"):
+            raise Refusal("cross_site")
 
 
-def language(request: Request) -> Lang:
-    return "zh" if request.headers.get("x-lang") == "zh" else "en"
+async def _body(request: Request) -> bytes:
+    headers, path = request.headers, request.scope["path"]
+    limit = next((most for start, most in _LARGER.items() if path.startswith(start)), MAX_BODY)
+    if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit:
+        raise Refusal("too_big", limit=limit)
+    body = await request.body()
+    try:
+        json.loads(body or b"{}", object_hook=_no_file)
+    except (ValueError, RecursionError):
+        raise Refusal("not_json") from None
+    return body
 
 
-def refuse(request: Request, refusal: Refusal) -> JSONResponse:
-    message = site_texts(language(request))(f"refusals.{refusal.key}", **refusal.data)
-    return JSONResponse({"refusal": refusal.key, "message": message}, refusal.status)
+def _no_file(given: Json) -> Json:
+    """Gradio would fetch an argument that is marked as a file, before any check of ours."""
+    if "_type" in given:
+        raise Refusal("no_route")
+    return given

@@ -7,14 +7,16 @@ from dataclasses import dataclass
 from wolfagents.engine import Seat
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
-from wolfagents.models import Servers
+from wolfagents.models import Draft, Servers
 from wolfagents.players import HumanPlayer
-from wolfagents.settings import BUILT_IN
+from wolfagents.settings import BUILT_IN, resolve_route
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Refusal, links
+from wolfagents_ui.dashboard.changes import Changes
 from wolfagents_ui.dashboard.pacing import FULL_SPEED, Pacer
 
 MAX_GAMES = 16
+_DRAFT_LENGTH = 400  # characters; a card shows the end of a longer one
 _log = logging.getLogger(__name__)
 
 
@@ -26,26 +28,45 @@ class _Running:
 
 
 class Host:
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, changes: Changes) -> None:
+        self._store, self._changes = store, changes
         self._running: dict[str, _Running] = {}
-        self._servers = Servers()  # shared, so that a server's limit holds for all games together
+        self._speeds: dict[str, float] = {}  # those that someone has chosen
+        self._drafts: dict[str, dict[Seat, Draft]] = {}
+        self.servers = Servers()  # shared, so that a server's limit holds for all games together
 
     def check_room(self) -> None:
         if len(self._running) >= MAX_GAMES:
-            raise Refusal(429, "busy", limit=MAX_GAMES)
+            raise Refusal("busy", limit=MAX_GAMES)
 
-    def start(self, game: GameRow, speed: float | None = None) -> None:
+    def start(self, game: GameRow) -> None:
         """Play a stored game from where it stands."""
         self.check_room()
-        match = Match(self._store, game.id, self._servers)
-        if speed is None:  # an LLM is slow enough as it is
-            speed = 1 if set(BUILT_IN) & set(game.models) else FULL_SPEED
-        pacer = Pacer(speed, people=game.secret)
+        match = Match(self._store, game.id, self.servers)
+        pacer = Pacer(self.speed(game)[0], people=game.secret)
         task = asyncio.create_task(self._play(match, pacer))
-        task.add_done_callback(lambda _: self._running.pop(game.id))
+        task.add_done_callback(lambda _: self._ended(game.id))
         self._running[game.id] = _Running(match, pacer, task)
         links.mark(self._store, game.id, links.LOBBY)
+
+    def speed(self, game: GameRow) -> tuple[float, bool]:
+        """With whether it was chosen. An LLM is slow enough as it is."""
+        config = game.setup.config  # not the seats, which would tell a person's role
+        named = (None, *config.roles.values(), *config.seats.values())
+        routes = [resolve_route(config, r) for r in named] if game.secret else game.setup.routes
+        usual = 1 if any(route.model in (None, *BUILT_IN) for route in routes) else FULL_SPEED
+        return self._speeds.get(game.id, usual), game.id in self._speeds
+
+    def choose_speed(self, game_id: str, speed: float | None) -> None:
+        if speed is not None:
+            self._speeds[game_id] = speed
+            if pacer := self.pacer(game_id):
+                pacer.set(speed=speed)
+
+    def drafts(self, game_id: str) -> dict[Seat, str]:
+        """The reasoning that seats are writing, or have written for a batch that is still open."""
+        drafts = self._drafts.get(game_id, {})
+        return {seat: draft.reasoning[-_DRAFT_LENGTH:] for seat, draft in drafts.items()}
 
     def revive(self, game: GameRow) -> None:
         """Play on with a game of people that only the server's exit had stopped."""
@@ -68,7 +89,7 @@ class Host:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        await self._servers.__aexit__()
+        await self.servers.__aexit__()
 
     def pacer(self, game_id: str) -> Pacer | None:
         return self._running[game_id].pacer if game_id in self._running else None
@@ -97,13 +118,26 @@ class Host:
         return ["play" if status == "paused" else "pause", "step", "speed", "stop"]
 
     async def _play(self, match: Match, pacer: Pacer) -> None:
+        drafts = self._drafts[match.id] = {}
+
+        def overhear(seat: Seat, draft: Draft) -> None:
+            if not match.setup.people:
+                drafts[seat] = draft
+                self._changes.wake(match.id)
+
         try:
-            await match.run(pace=pacer)
+            with self.servers.overheard(overhear):
+                await match.run(on_event=lambda _: drafts.clear(), pace=pacer)
         except WolfagentsError as error:
             self._failed(match.id, error)
         except Exception as error:
             _log.exception("Game %s crashed.", match.id)
             self._store.update_game(match.id, error=type(error).__name__)
+
+    def _ended(self, game_id: str) -> None:
+        del self._running[game_id]
+        self._drafts.pop(game_id, None)
+        self._changes.touch(game_id)
 
     def _failed(self, game_id: str, error: WolfagentsError) -> None:
         _log.warning("Game %s stopped: %s", game_id, error)

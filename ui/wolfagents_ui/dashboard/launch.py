@@ -1,29 +1,22 @@
 """The launch form: what it offers, and the settings that a filled one stands for."""
 
+from collections import Counter
 from random import Random
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from wolfagents.engine import Lang, Texts
+from wolfagents.engine import Game, Lang, Texts
+from wolfagents.errors import ConfigError
 from wolfagents.games.registry import GAMES
-from wolfagents.settings import (
-    BUILT_IN,
-    MAX_SEED,
-    PER_GAME,
-    Config,
-    Route,
-    check_routes,
-    judge_route,
-    resolve_route,
-)
+from wolfagents.settings import MAX_SEED, PER_GAME, Config, Route, judge_route, resolve_route
 from wolfagents.store import Legend
-from wolfagents_ui.dashboard import Json, Refusal, overview
+from wolfagents_ui.dashboard import Json, Refusal, overview, wording
+from wolfagents_ui.dashboard.offers import WHO_PLAYS, Offers, settled
 
 MAX_TEXT = 500  # characters in one field of the form
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
 Speed = Annotated[float, Field(ge=0, le=16)]  # 0: no waiting at all
-_WHO_PLAYS = {"model", "base_url", "api_key_env", "extra_body"}
 
 
 class Launch(BaseModel):
@@ -46,24 +39,7 @@ class Launcher:
     def __init__(self, config: Config) -> None:
         """Raises `ConfigError` for a configured game or model that couldn't be played."""
         config.rules()
-        self.config = config
-        own = [*config.roles.values(), *config.seats.values()]
-        named = [Route(model=name) for name in (*config.models, *BUILT_IN)]
-        self._routes: dict[str, Route] = {}
-        routes = [resolve_route(config, given) for given in (None, *own, *named)]
-        check_routes(config, routes)
-        for route in routes:
-            self._routes.setdefault(str(route.model), route)
-        self._mixed = any(route.model for route in own)
-
-    @property
-    def models(self) -> list[str]:
-        return list(self._routes)
-
-    def route(self, model: str) -> Route:
-        if model not in self._routes:
-            raise Refusal(400, "unknown_model", models=self.models)
-        return Route(**self._routes[model].model_dump(include=_WHO_PLAYS))
+        self.config, self.offers = config, Offers(config)
 
     def catalog(self, lang: Lang) -> Json:
         games = []
@@ -74,15 +50,33 @@ class Launcher:
             games.append({"name": name, "title": texts("title"), "options": options})
         return {
             "games": games,
-            "models": self.models,
-            "mixed": self._mixed,
+            "models": self.offers.names,
+            "mixed": self.offers.mixed,
             "max_text": MAX_TEXT,
             **self.config.model_dump(include={"game", "faults"}),
         }
 
+    def check(self, launch: Launch) -> Game[Any]:
+        """The game that a form describes. What is wrong with it is worded in its language."""
+        if launch.game not in (None, *GAMES):
+            raise Refusal("unknown_game", games=list(GAMES))
+        config = self.settings(launch)
+        try:
+            rules = config.rules()
+        except ConfigError as error:
+            if not isinstance(invalid := error.__context__, ValidationError):
+                raise Refusal("worded", why=str(error)) from None
+            texts, first = GAMES[config.game].texts_in(config.lang), invalid.errors()[0]
+            label = "".join(texts.entries.get(f"options.{n}", str(n)) for n in first["loc"][:1])
+            raise wording.bad_input(label, first, texts) from None
+        deck = Counter(rules.deal(Random(0)).values())
+        for role in Counter(wish for wish in launch.humans if wish != "random") - deck:
+            raise Refusal("no_free_seat", role=rules.texts.name(role[:40]), count=deck[role])
+        return rules
+
     def preview(self, launch: Launch) -> Json:
         """The cards in play, and every picked option's value once a preset has applied."""
-        rules = self.settings(launch).rules()
+        rules = self.check(launch)
         deck = list(rules.deal(Random(0)).values())
         fields = rules.options.model_json_schema()["properties"]
         return {
@@ -100,25 +94,40 @@ class Launcher:
 
     def settings(self, launch: Launch) -> Config:
         if launch.humans and launch.seed is not None:
-            raise Refusal(400, "seed_with_people")
+            raise Refusal("seed_with_people")
         if any(len(str(value)) > MAX_TEXT for value in launch.options.values()):
-            raise Refusal(400, "too_long", limit=MAX_TEXT)
-        # The judge stays on its own server, whichever model the visitor picks.
-        given = self.config.model_copy(update={"judge": judge_route(self.config)}).model_dump()
+            raise Refusal("too_long", limit=MAX_TEXT)
+        given = _on_their_servers(self.config).model_dump()
+        given["prices"] |= self.offers.prices
         if launch.game not in (None, self.config.game):
             given |= Config.load().model_dump(include=set(PER_GAME))
         if "board" in launch.options:
             given["board"] = None
         if launch.model:
             for route in (*given["roles"].values(), *given["seats"].values()):
-                route |= dict.fromkeys(_WHO_PLAYS)
-            given |= self.route(launch.model).model_dump(include=_WHO_PLAYS)
-        for role, model in launch.roles.items():
-            picked = self.route(model).model_dump(include=_WHO_PLAYS)
-            given["roles"][role] = given["roles"].get(role, {}) | picked
+                route |= dict.fromkeys(WHO_PLAYS)
+            picked = self.offers.route(launch.model)
+            agent = picked.model in self.config.agents  # which may build on the configured model
+            given |= {"agent": picked.model} if agent else picked.model_dump(include=WHO_PLAYS)
+        for role, name in launch.roles.items():
+            who = self.offers.route(name).model_dump(include=WHO_PLAYS)
+            given["roles"][role] = given["roles"].get(role, {}) | who
         given |= launch.model_dump(include={"game", "lang", "seed", "faults"}, exclude_none=True)
         given |= {"options": given["options"] | launch.options, "humans": launch.humans}
         return Config.load(**given | ({"seed": None} if launch.humans else {}))
+
+
+def _on_their_servers(config: Config) -> Config:
+    """The judge and named agents stay where they are, whichever model the visitor picks."""
+
+    def pinned(route: Route, name: str) -> Route:
+        resolved = settled(resolve_route(config, Route(model=name)))
+        where = {"base_url": resolved.base_url, "api_key_env": resolved.api_key_env}
+        return route.model_copy(update=where) if route.model or route.base_url else route
+
+    judge = judge_route(config)
+    agents = {name: pinned(route, name) for name, route in config.agents.items()}
+    return config.model_copy(update={"judge": judge and settled(judge), "agents": agents})
 
 
 def _option(texts: Texts, name: str, schema: Json) -> Json:

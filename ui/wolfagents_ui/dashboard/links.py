@@ -43,3 +43,4 @@ def of_game(store: Store, game_id: str) -> list[Link]:
 def mark(store: Store, game_id: str, seat: str, joined: bool = True) -> None:
     sql = "UPDATE seat_links SET joined = ? WHERE game_id = ? AND seat = ?"
     store.write(sql, [(time.time() if joined else None, game_id, seat)])
+    store.on_change(game_id)

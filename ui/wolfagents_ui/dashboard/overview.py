@@ -1,11 +1,13 @@
 """What the page is told about a game as a whole."""
 
 from wolfagents.engine import MODES, Lang
-from wolfagents.store import GameRow, Legend, SeatSetup
-from wolfagents_ui.dashboard import Json
+from wolfagents.store import GameRow, Legend, SeatSetup, Store
+from wolfagents_ui.dashboard import Json, traces
+
+_LABELS = ("causes.", "outcomes.", "tools.")
 
 
-def listed(game: GameRow, lang: Lang | None = None) -> Json:
+def listed(store: Store, game: GameRow, lang: Lang | None = None) -> Json:
     """A line of the history. It holds nothing that the whole table doesn't know."""
     config = game.setup.config
     legend = game.setup.legend.translated(lang)
@@ -16,7 +18,7 @@ def listed(game: GameRow, lang: Lang | None = None) -> Json:
         "lang": config.lang,
         "seats": list(game.setup.seats),
         "people": len(game.setup.people),
-        "models": game.models,
+        "models": _models(store, game),
         "faults": config.faults,
         "rounds": game.rounds,
         "winner": game.winner and legend.name(game.winner),
@@ -25,7 +27,7 @@ def listed(game: GameRow, lang: Lang | None = None) -> Json:
     }
 
 
-def god_view(game: GameRow) -> Json:
+def god_view(store: Store, game: GameRow) -> Json:
     """What only the god view adds. A seat's model or temperature would give its role away."""
     legend = game.setup.legend
     return {
@@ -33,6 +35,8 @@ def god_view(game: GameRow) -> Json:
         "players": {seat: _player(legend, held) for seat, held in game.setup.seats.items()},
         "hidden_side": legend.hidden_side and legend.name(legend.hidden_side),
         "modes": {mode: legend.name(mode) for mode in MODES},
+        "labels": {k: v for k, v in legend.texts.items() if k.startswith(_LABELS)},
+        "by_hand": traces.by_hand(store, game),
     }
 
 
@@ -44,13 +48,22 @@ def role(legend: Legend, key: str) -> Json:
     }
 
 
+def _models(store: Store, game: GameRow) -> list[str]:
+    """With those that played before a fork or a resume put others in their seats."""
+    sql = "SELECT DISTINCT json_extract(decision, '$.model') FROM decisions WHERE game_id = ?"
+    played = () if game.secret else (row[0] for row in store.query(sql + " ORDER BY step", game.id))
+    return list(dict.fromkeys([*filter(None, played), *game.models]))
+
+
 def _player(legend: Legend, held: SeatSetup) -> Json:
     player = {"role": role(legend, held.role), "hidden": legend.is_hidden(held.role)}
     if held.route is None:
         return player
     own = held.route.temperature
+    temperature = legend.temperatures.get(held.role) if own is None else own
+    usual = legend.texts.get(f"roles.{held.role}.strategy", "") if held.route.model else ""
     return player | {
-        "model": held.route.model,
-        "temperature": legend.temperatures.get(held.role) if own is None else own,
-        "strategy": legend.texts.get(f"roles.{held.role}.strategy", ""),
+        "model": held.route.label,
+        "temperature": temperature if held.route.model else None,
+        "strategy": held.route.strategy_for(held.role) or usual,
     }

@@ -1,6 +1,7 @@
 """Pause, step and speed: holds a game back so that a person can read along."""
 
 import asyncio
+from collections.abc import Callable
 from contextlib import suppress
 from unicodedata import east_asian_width
 
@@ -8,6 +9,7 @@ from wolfagents.engine import Event
 
 FULL_SPEED = 0.0
 _COLUMNS_A_SECOND, _GLANCE, _LONGEST = 70, 0.6, 5.0
+_PATIENCE = 15  # seconds for which a listener is waited for without a word from them
 
 
 class Pacer:
@@ -17,6 +19,8 @@ class Pacer:
         self._night = people  # a resumed game may be in one, until a phase says otherwise
         self._steps = 0
         self._changed = asyncio.Event()
+        self._behind: Callable[[], bool] = lambda: False
+        self._patient_until = 0.0
 
     def set(self, *, paused: bool | None = None, speed: float | None = None) -> None:
         self.paused = self.paused if paused is None else paused
@@ -30,12 +34,20 @@ class Pacer:
         self._steps += 1
         self._changed.set()
 
+    def wait_for(self, behind: Callable[[], bool]) -> None:
+        """Hold the game while a voice that reads it aloud is `behind`."""
+        self._behind = behind
+        self._patient_until = asyncio.get_running_loop().time() + _PATIENCE
+        self._changed.set()
+
     async def __call__(self, news: list[Event]) -> None:
         clock = asyncio.get_running_loop().time
         began, reading = clock(), self.reading_time(news)
         await asyncio.sleep(0)  # the offline model never waits, and would hold up the server
         while not self._steps:
             due = None if self.paused else began + (self.speed and reading / self.speed)
+            if due is not None and self._behind():
+                due = max(due, self._patient_until)
             if due is not None and due <= clock():
                 return
             self._changed.clear()

@@ -6,24 +6,31 @@ import socket
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from importlib import import_module
+from pkgutil import iter_modules
+from typing import Any
 
 import gradio as gr
 import uvicorn
-from fastapi import FastAPI, Request, Response
-from fastapi.exceptions import RequestValidationError
+from fastapi import FastAPI, Response
 from fastapi.middleware.gzip import GZipMiddleware
+from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-from wolfagents.errors import ConfigError, WolfagentsError
-from wolfagents.settings import Config
+from wolfagents.engine import LANGS
+from wolfagents.errors import ConfigError
+from wolfagents.settings import Config, check_routes, resolve_route
 from wolfagents.store import Store
 from wolfagents.telemetry import flush_exports
-from wolfagents_ui.dashboard import HERE, STATIC, Refusal, styles
-from wolfagents_ui.dashboard.gate import Gate, refuse
-from wolfagents_ui.dashboard.hosting import Host
+from wolfagents_ui.dashboard import STATIC, api, endpoints, page_texts, styles
+from wolfagents_ui.dashboard.clients import mcp_seats
+from wolfagents_ui.dashboard.export import render
+from wolfagents_ui.dashboard.gate import Gate
 from wolfagents_ui.dashboard.launch import Launcher
-from wolfagents_ui.dashboard.routes import leaderboard, playing, reading, seats
 from wolfagents_ui.dashboard.site import Site
+
+for _module in iter_modules(endpoints.__path__):
+    import_module(f"{endpoints.__name__}.{_module.name}")
 
 PORTS = range(7860, 7960)
 
@@ -41,9 +48,18 @@ def serve(config: Config, host: str, port: int | None, browser: bool) -> None:
             )
         if browser:
             webbrowser.open(url)
-        settings = uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=3)
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(settings).run([listener])
+            Server(app, log_level="warning").run([listener])
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: FastAPI, **settings: Any) -> None:
+        super().__init__(uvicorn.Config(app, ws="none", timeout_graceful_shutdown=3, **settings))
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.site.changes.close()  # or it would wait for every open stream
+        await super().shutdown(sockets)
 
 
 def entrance(host: str, bound: str) -> tuple[str, str | None]:
@@ -59,62 +75,39 @@ def create_app(
     config: Config, store: Store, token: str | None = None, name: str = "127.0.0.1"
 ) -> FastAPI:
     """With no `token`, anyone may do anything, so only this machine's own pages are answered."""
-    site = Site(store, Launcher(config), Host(store), token)
+    launcher = Launcher(config)
+    check_routes(config, [resolve_route(config, r) for r in (config.speech, config.dictation) if r])
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        yield
-        await site.host.close()
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.site = site = Site(store, launcher, token)
+        app.state.mcp = mcp_seats(site)
+        async with app.state.mcp.run():
+            yield
+        await site.close()
         flush_exports()
 
+    # Gradio runs in its server mode: it is the API, and the modules in static/ are the front end.
+    settings = {"lang": config.lang, "texts": {lang: page_texts(lang) for lang in LANGS}}
+    index = render("index.html", lang=config.lang, settings=settings)
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    app.state.site = site
-    for module in (leaderboard, playing, reading, seats):
-        app.include_router(module.router, prefix="/_api")
-    for kind in (Refusal, WolfagentsError, RequestValidationError):
-        app.add_exception_handler(kind, _refused)
+    app.add_route("/", lambda _: HTMLResponse(index))
     app.add_route("/_static/page.css", lambda _: Response(styles(), media_type="text/css"))
     app.mount("/_static", StaticFiles(directory=STATIC))
+    app.mount("/mcp", lambda *request: app.state.mcp.handle_request(*request))
     app.add_middleware(GZipMiddleware, minimum_size=4000, compresslevel=1)
     app.add_middleware(Gate, names=None if token else {name.lower()})
     gr.mount_gradio_app(
         app,
-        _blocks(),
+        api.blocks(lambda: app.state.site),
         "/",
-        footer_links=[],
         run_history=False,
         show_error=False,
         ssr_mode=False,
         enable_monitoring=False,
         mcp_server=False,
-        favicon_path=str(STATIC / "icon.svg"),
-        theme=gr.themes.Base(font=["system-ui"], font_mono=["monospace"]),
-        css_paths=HERE / "gradio.css",
     )
     return app
-
-
-def _blocks() -> gr.Blocks:
-    # Gradio redraws a component whole, which would close open rows and lose the scroll position.
-    # So one fixed component hosts the modules in static/, which add to the page as the game goes.
-    blocks = gr.Blocks(title="wolfagents", analytics_enabled=False, fill_width=True)
-    with blocks:
-        gr.HTML(
-            html_template="<div id='wolfagents'></div>",
-            # In full, as Chromium may resolve a bare path against the tab's previous page.
-            js_on_load="import(`${location.origin}/_static/main.js`).then((p) => p.start(element))",
-            apply_default_css=False,
-        )
-    return blocks
-
-
-def _refused(request: Request, error: Exception) -> Response:
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        error = Refusal(422, "bad_input", field=str(first["loc"][-1])[:40], why=first["msg"])
-    elif not isinstance(error, Refusal):
-        error = Refusal(400, "because", why=str(error))
-    return refuse(request, error)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -1,83 +1,114 @@
-"""What the routes share, and who may see what."""
+"""What the endpoints share, and who may see what."""
 
 import secrets
-from dataclasses import dataclass
-from typing import Annotated
-
-from fastapi import Depends, Header, Request
+from collections.abc import Mapping
+from weakref import WeakValueDictionary
 
 from wolfagents.engine import Lang
 from wolfagents.errors import RecordError
+from wolfagents.settings import Destination
 from wolfagents.store import GameRow, Store
-from wolfagents_ui.dashboard import Json, Refusal, links, overview
+from wolfagents_ui.dashboard import Json, Refusal, feed, links, overview
+from wolfagents_ui.dashboard.changes import Changes
 from wolfagents_ui.dashboard.hosting import Host
 from wolfagents_ui.dashboard.launch import Launcher
+from wolfagents_ui.dashboard.room import Room
+from wolfagents_ui.dashboard.speech import Speech
 
 
-@dataclass(frozen=True)
 class Site:
-    store: Store
-    launcher: Launcher
-    host: Host
-    token: str | None  # None on loopback, where every visitor is the owner
+    def __init__(self, store: Store, launcher: Launcher, token: str | None) -> None:
+        """With no `token`, as on loopback, every visitor is the owner."""
+        self.store, self.launcher, self.token = store, launcher, token
+        self.changes = Changes(store)
+        self.host = Host(store, self.changes)
+        self.speech = Speech(launcher.config, self.host.servers)
+        self.keys: dict[str, Destination] = {}  # the servers that a key was pasted for, by URL
+        self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
 
-    def state(self, game: GameRow, owner: bool) -> Json:
-        """How a game stands now. Why it stopped may name a URL, so that stays on this machine."""
-        status, pacer = self.host.status(game), self.host.pacer(game.id)
-        state: Json = {"status": status, "secret": game.secret, "failed": game.error is not None}
-        if owner and not self.token:
-            state["error"] = game.error
-        if owner:
-            state["controls"] = self.host.controls(game, status)
-            state["speed"] = pacer and pacer.speed
-        return state
+    async def close(self) -> None:
+        await self.host.close()
+        for to in self.keys.values():
+            to.hold_key(None)
+
+    def hold_key(self, to: Destination, key: str | None) -> None:
+        to.hold_key(key)
+        self.keys = {
+            url: each for url, each in (self.keys | {to.base_url: to}).items() if each.holds_key
+        }
+
+    def enter(self, link: links.Link) -> None:
+        """Someone has opened a seat's link."""
+        if not link.joined:
+            links.mark(self.store, link.game_id, link.seat)
+        self.host.revive(self.store.game(link.game_id))
+
+    def room(self, game_id: str) -> Room:
+        return self._rooms.setdefault(game_id, Room(self.store, self.host, self.changes, game_id))
 
     def listed(self, game: GameRow, lang: Lang | None = None) -> Json:
-        return overview.listed(game, lang) | {"status": self.host.status(game)}
+        return overview.listed(self.store, game, lang) | {"status": self.host.status(game)}
 
 
-async def _site(request: Request) -> Site:
-    site: Site = request.app.state.site
-    return site
+class Visitor:
+    """Whoever sent a request: the owner, or a guest with at most a link."""
+
+    def __init__(self, site: Site, headers: Mapping[str, str]) -> None:
+        self.site, self.lang = site, language(headers)
+        self.owner = site.token is None or secrets.compare_digest(
+            headers.get("authorization", "").encode(), f"Bearer {site.token}".encode()
+        )
+        self._link = headers.get("x-link", "")
+
+    def game(self, game_id: str) -> GameRow:
+        """Any game for the owner; for someone with a seat's link, that game once it has ended."""
+        store = self.site.store
+        if not self.owner:
+            link = links.find(store, self._link)
+            if not link or link.game_id != game_id or store.game(game_id).secret:
+                raise Refusal("token")
+        try:
+            return store.game(game_id)
+        except RecordError:
+            raise Refusal("no_game") from None
+
+    def revealed(self, game_id: str) -> GameRow:
+        """A game of which this visitor may see everything."""
+        if (game := self.game(game_id)).secret:
+            raise Refusal("secret")
+        return game
+
+    def view(self, game: GameRow, wanted: str) -> str:
+        """With none named, the widest that is allowed."""
+        view = wanted or (feed.PUBLIC if game.secret else feed.GOD)
+        if game.secret and view != feed.PUBLIC:
+            raise Refusal("secret")
+        if view not in (feed.GOD, feed.PUBLIC, *game.setup.seats):
+            raise Refusal("no_view")
+        return view
+
+    def link(self, *, lobby: bool = False) -> links.Link:
+        """The visitor's link to a seat, or to the host's lobby."""
+        link = links.find(self.site.store, self._link)
+        if link is None or (link.seat == links.LOBBY) != lobby:
+            raise Refusal("no_link")
+        return link
+
+    def sits_at(self, game_id: str, seat: str) -> bool:
+        link = links.find(self.site.store, self._link)
+        return bool(link and link.seat and (link.game_id, link.seat) == (game_id, seat))
+
+    def state(self, room: Room) -> Json:
+        """How a game stands now. Why it stopped may name a URL, so that stays on this machine."""
+        game, host = room.game, self.site.host
+        state: Json = {"status": room.status, "secret": game.secret, "failed": bool(game.error)}
+        if self.owner and game.error and not self.site.token:
+            state["error"] = room.why_stopped(self.lang)
+        if self.owner:
+            state["controls"] = host.controls(game, room.status)
+            state["speed"], state["speed_chosen"] = host.speed(game)
+        return state
 
 
-Here = Annotated[Site, Depends(_site)]
-
-
-async def _is_owner(site: Here, authorization: Annotated[str, Header()] = "") -> bool:
-    return site.token is None or secrets.compare_digest(
-        authorization.encode(), f"Bearer {site.token}".encode()
-    )
-
-
-IsOwner = Annotated[bool, Depends(_is_owner)]
-LinkToken = Annotated[str, Header(alias="x-link")]
-
-
-async def owner_only(owner: IsOwner) -> None:
-    if not owner:
-        raise Refusal(401, "token")
-
-
-async def _readable(game_id: str, site: Here, owner: IsOwner, token: LinkToken = "") -> GameRow:
-    """Any game for the owner; for someone with a seat's link, that game once it has ended."""
-    if not owner:
-        link = links.find(site.store, token)
-        if not link or link.game_id != game_id or site.store.game(game_id).secret:
-            raise Refusal(401, "token")
-    try:
-        return site.store.game(game_id)
-    except RecordError:
-        raise Refusal(404, "no_game") from None
-
-
-Readable = Annotated[GameRow, Depends(_readable)]
-
-
-async def _revealed(game: Readable) -> GameRow:
-    if game.secret:
-        raise Refusal(403, "secret")
-    return game
-
-
-Revealed = Annotated[GameRow, Depends(_revealed)]
+def language(headers: Mapping[str, str]) -> Lang:
+    return "zh" if headers.get("x-lang") == "zh" else "en"

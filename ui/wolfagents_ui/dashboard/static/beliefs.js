@@ -1,12 +1,13 @@
 // Belief against truth: who suspects whom beside the real roles, now and over time.
 
 import { h, icon, redraw } from "./dom.js";
-import { heading } from "./sky.js";
+import { heading } from "./table.js";
 import { percent, t } from "./texts.js";
 
 const WIDTH = 640;
 const HEIGHT = 380;
 const PLOT = { left: 44, right: WIDTH - 86, top: 28, bottom: HEIGHT - 14 };
+const LABEL = { height: 20, letter: 10 }; // at most, as on a phone
 
 export function beliefs(table) {
   const element = h(".beliefs.scroll.pad", { tabindex: 0 });
@@ -43,11 +44,10 @@ function follow(table) {
     cards = line.cards ?? cards;
     if (line.kind === "phase") phase = line;
     if (line.kind !== "belief") continue;
-    latest[line.seat] = line.suspicion;
+    latest[line.seat] = { ...latest[line.seat], ...line.suspicion }; // an update may name one seat
     if (players[line.seat].hidden) continue;
     if (history.at(-1)?.step === line.step) history.pop();
-    if (phase?.text && phases.at(-1)?.text !== phase.text)
-      phases.push({ ...phase, at: history.length });
+    if (phase && phases.at(-1)?.line !== phase) phases.push({ line: phase, at: history.length });
     const judges = Object.keys(latest).filter((seat) => !players[seat].hidden && !cards[seat].out);
     const means = seats
       .filter((seat) => !cards[seat].out)
@@ -111,20 +111,21 @@ function chart(table, history, phases) {
     .sort((a, b) => a.points.at(-1)[1] - b.points.at(-1)[1]);
   const gap = Math.min(22, (PLOT.bottom - PLOT.top) / series.length);
   let floor = 0; // labels are pushed down until none covers another
-  let edge = 0;
+  const labels = labelRows(phases.map(({ line, at }) => ({ text: heading(line.text), x: x(at) })));
+  const above = LABEL.height * Math.max(0, ...labels.map(({ row }) => row));
+  const viewBox = `0 ${-above} ${WIDTH} ${HEIGHT + above}`;
   return h(
     "svg:svg.chart",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("beliefs.over_time") },
+    { viewBox, role: "img", "aria-label": t("beliefs.over_time") },
     [0, 0.25, 0.5, 0.75, 1].map((p) => [
       h("svg:line.grid", { x1: PLOT.left, x2: PLOT.right, y1: y(p), y2: y(p) }),
       h("svg:text", { x: PLOT.left - 6, y: y(p) + 4, "text-anchor": "end" }, percent(p)),
     ]),
-    phases.map(({ at, text }) => {
-      const fits = x(at) >= edge && x(at) < PLOT.right - 20;
-      if (fits) edge = x(at) + 105;
+    labels.map(({ text, x: at, left, row }) => {
+      const y = 14 - row * LABEL.height;
       return [
-        h("svg:line.grid", { x1: x(at), x2: x(at), y1: PLOT.top - 8, y2: PLOT.bottom }),
-        fits && h("svg:text", { x: x(at), y: 14 }, heading(text)),
+        h("svg:line.grid", { x1: at, x2: at, y1: y + 4, y2: PLOT.bottom }),
+        h("svg:text.phase", { x: left, y }, text),
       ];
     }),
     series.map(({ seat, points }, rank) => {
@@ -140,4 +141,17 @@ function chart(table, history, phases) {
       );
     }),
   );
+}
+
+/** Every phase keeps its label. One that would cover another goes in a row above it. */
+function labelRows(labels) {
+  const edges = [];
+  return labels.map((label) => {
+    const letters = [...label.text].reduce((sum, c) => sum + (c > "\u2e7f" ? 2 : 1), 0);
+    const left = Math.min(label.x, WIDTH - letters * LABEL.letter);
+    const free = edges.findIndex((edge) => edge <= left);
+    const row = free < 0 ? edges.length : free;
+    edges[row] = left + (letters + 1) * LABEL.letter;
+    return { ...label, left, row };
+  });
 }

@@ -1,18 +1,24 @@
 // Agent behaviour: every tool call. Rows are added and changed in place, so open ones stay open.
 
-import { fill, h, redraw, select } from "./dom.js";
+import { fill, h, redraw, searchBox, select } from "./dom.js";
+import { kept } from "./memory.js";
 import { clock, duration, t } from "./texts.js";
 import { kindOf, outcomeOf, outcomeTags, own, pairs, parsed, plain } from "./values.js";
 
-const OUTCOMES = ["accepted", "rejected", "fallback", "noted", "ignored"];
+const OUTCOMES = ["accepted", "rejected", "fallback", "noted", "answered", "ignored"];
 const tool = (span, part) => span.attributes[`gen_ai.tool.${part}`];
 
 export function calls(table, { trace }) {
   const rows = new Map();
-  const wanted = { seat: null, tool: null, outcome: null, search: "" };
+  const wanted = kept(`calls.${table.about.id}`, {
+    seat: null,
+    tool: null,
+    outcome: null,
+    search: "",
+  });
   const list = h(".calls.scroll", { tabindex: 0 });
   const tools = h("span");
-  const count = h("span.count", { role: "status" });
+  const count = h("span.count.calls-count", { role: "status" });
   let version = -1;
 
   function filter() {
@@ -21,10 +27,11 @@ export function calls(table, { trace }) {
       const fits = ["seat", "tool", "outcome"].every((key) =>
         [null, facts[key]].includes(wanted[key]),
       );
-      node.hidden = !fits || !facts.text.includes(wanted.search);
+      node.hidden = !fits || !facts.text.includes(wanted.search.trim().toLowerCase());
       shown += !node.hidden;
     }
-    count.textContent = t("calls.count", { shown, all: rows.size });
+    const fallbacks = [...rows.values()].filter(({ facts }) => facts.outcome === "fallback").length;
+    count.textContent = t("calls.count", { shown, all: rows.size, fallbacks });
   }
 
   const want = (key) => (value) => {
@@ -37,15 +44,18 @@ export function calls(table, { trace }) {
     });
 
   function update() {
-    if (version === trace.version) return;
-    version = trace.version;
-    const spans = [...trace.spans.values()].filter((span) => kindOf(span) === "execute_tool");
+    if (version === trace.version + table.lines.length) return;
+    version = trace.version + table.lines.length;
+    const made = [...trace.spans.values()].filter((span) => kindOf(span) === "execute_tool");
+    const spans = [...table.about.by_hand, ...made];
     for (const span of spans.sort((a, b) => a.start - b.start)) {
       if (!rows.has(span.id)) {
         rows.set(span.id, callRow(table));
         list.append(rows.get(span.id).node);
       }
-      rows.get(span.id).show(span);
+      rows
+        .get(span.id)
+        .show(span, table.phaseAt(own(trace.spans.get(span.parent) ?? span, "step")));
     }
     const names = [...new Set(spans.map((span) => tool(span, "name")))].sort();
     redraw(tools, names, () =>
@@ -57,12 +67,7 @@ export function calls(table, { trace }) {
     filter();
   }
 
-  const search = h("input", {
-    type: "search",
-    placeholder: t("calls.search"),
-    "aria-label": t("calls.search"),
-    oninput: () => want("search")(search.value.trim().toLowerCase()),
-  });
+  const search = searchBox(t("calls.search"), wanted.search, want("search"));
   const element = h(
     ".pad.fills",
     h(
@@ -85,7 +90,7 @@ export function calls(table, { trace }) {
       list,
     ),
   );
-  return { element, update, readsSpans: true };
+  return { element, update };
 }
 
 export const forkNote = ({ about }) => about.fork && h("p.notice", t("forks.earlier", about.fork));
@@ -96,22 +101,23 @@ function callRow(table) {
   let span = null;
   const row = {
     node: h("details.call", { ontoggle: drawBody }, summary, body),
-    show(newer) {
-      if (newer === span) return;
-      span = newer;
+    show(newer, phase) {
+      if (newer === span && phase === row.phase) return;
+      [span, row.phase] = [newer, phase];
       const [seat, name, given] = [
         own(span, "seat"),
         tool(span, "name"),
         tool(span, "call.arguments"),
       ];
       const values = parsed(given);
-      const text = [seat, name, values ? plain(values) : given, tool(span, "call.result")].join(
-        " ",
-      );
+      const result = tool(span, "call.result");
+      const text = [phase, seat, name, values ? plain(values) : given, result].join(" ");
       row.facts = { seat, tool: name, outcome: outcomeOf(span), text: text.toLowerCase() };
+      row.node.classList.toggle("fallback", row.facts.outcome === "fallback");
       fill(
         summary,
         h("time", clock(span.start)),
+        h("span.when", phase),
         table.chip(seat),
         icon(table, seat),
         h("code", name),
@@ -127,12 +133,13 @@ function callRow(table) {
     if (!row.node.open) return;
     redraw(body, span, () => [
       h("div", h("h4", t("calls.parameters")), pairs(tool(span, "call.arguments"))),
-      h(
-        "div",
-        h("h4", t("calls.result")),
-        h("p.words", tool(span, "call.result") ?? "…"),
-        h("a.why", { href: table.href("traces", span.id) }, t("calls.open")),
-      ),
+      span.id &&
+        h(
+          "div",
+          h("h4", t("calls.result")),
+          h("p.words", tool(span, "call.result") ?? "…"),
+          h("a.why", { href: table.href("traces", span.id) }, t("calls.open")),
+        ),
     ]);
   }
   return row;

@@ -1,11 +1,13 @@
 // A card for each seat, with as much as this view knows.
 
 import { h, icon, redraw, tag } from "./dom.js";
-import { LOW_CONFIDENCE } from "./table.js";
+import { planButton, plansOf } from "./plans.js";
 import { named, percent, t } from "./texts.js";
 
-export function cards(table, { you } = {}) {
-  const { seats, players, lang } = table.about;
+const SLOW = 3; // seconds after which a card shows how long its seat has been waited for
+
+export function cards(table, { you, onplan } = {}) {
+  const { seats, lang } = table.about;
   const nodes = seats.map((seat) =>
     h("article.card", { style: table.hue(seat), "data-seat": seat }),
   );
@@ -18,21 +20,24 @@ export function cards(table, { you } = {}) {
     const winners = table.phase?.winners;
     seats.forEach((seat, index) => {
       const thought = table.last((line) => line.kind === "thought" && line.seat === seat);
-      const waited = table.position === null && table.waiting[seat];
+      const { live } = table;
       const acted = !winners && latest?.seat === seat && (latest.tool ?? t("cards.speaking"));
+      const plans = plansOf(table.shown, seat);
       const state = {
         ...known[seat],
         seat,
-        thought: thought && { reasoning: thought.reasoning, confidence: thought.confidence },
-        doing: waited ? t("cards.deciding", { tool: waited }) : acted,
+        thought,
+        draft: live && table.drafts[seat],
+        plan: plans.length > 0 && { ...plans.at(-1), count: plans.length },
+        doing: live && table.waiting[seat] ? deciding(table, seat) : acted,
         won: winners?.includes(seat),
-        player: players?.[seat],
+        player: table.god && playerOf(table, seat),
         you: seat === you,
       };
       const classes = { out: state.out, unsure: unsure(thought), active: state.doing };
       for (const [name, on] of Object.entries(classes))
         nodes[index].classList.toggle(name, Boolean(on));
-      redraw(nodes[index], state, () => card(table, state));
+      redraw(nodes[index], state, () => card(table, state, onplan));
     });
   }
   const attributes = { tabindex: 0, lang, "aria-label": t("cards.label") };
@@ -42,10 +47,29 @@ export function cards(table, { you } = {}) {
   };
 }
 
-export const unsure = (thought) =>
-  thought?.confidence != null && thought.confidence < LOW_CONFIDENCE;
+function deciding(table, seat) {
+  const seconds = table.waited(seat);
+  const tool = table.waiting[seat];
+  return t(table.god && seconds >= SLOW ? "cards.deciding_for" : "cards.deciding", {
+    tool,
+    seconds,
+  });
+}
+
+/** Who held the seat at the reader's place. A fork or a resume may have changed that since. */
+function playerOf(table, seat) {
+  const now = table.about.players[seat];
+  const moved = (line) => ["model", "human"].includes(line.moves?.[seat]?.source);
+  const line = !table.live && (table.last(moved) ?? table.lines.find(moved));
+  const { model } = line ? line.moves[seat] : now;
+  return (model ?? null) === (now.model ?? null) ? now : { model };
+}
+
+/** Low confidence is no alarm by itself: only a fall that the guardrail saw, and that stood. */
+export const unsure = (thought) => Boolean(thought?.shaken);
 
 export function confidence(thought) {
+  if (thought.confidence === null) return null;
   const low = unsure(thought);
   return h(
     `span.confidence.${low ? "low" : "fine"}`,
@@ -63,7 +87,8 @@ export const facts = (pairs) =>
     pairs.map(([label, value]) => h("div", h("dt", label), h("dd", value))),
   );
 
-function card(table, { seat, name, role, out, facts: known, thought, doing, won, player, you }) {
+function card(table, state, onplan) {
+  const { seat, name, role, out, thought, draft, plan, doing, won, player, you } = state;
   return [
     h(
       "header",
@@ -87,8 +112,11 @@ function card(table, { seat, name, role, out, facts: known, thought, doing, won,
       you && tag(t("cards.you"), "accent"),
       thought && confidence(thought),
     ),
-    facts(known),
-    thought && h("p.latest", { title: thought.reasoning }, thought.reasoning),
+    facts(state.facts),
+    draft
+      ? h(".draft", { title: t("cards.draft") }, h("p", draft))
+      : thought && h("p.latest", { title: thought.reasoning }, thought.reasoning),
+    plan && onplan && !out && planButton(plan, () => onplan(seat)),
     player &&
       h(
         "footer",
@@ -99,8 +127,10 @@ function card(table, { seat, name, role, out, facts: known, thought, doing, won,
                 "p",
                 { title: named("models", player.model) },
                 named("short", player.model),
-                " · ",
-                h("abbr", { title: t("traces.temperature") }, `T ${player.temperature}`),
+                player.temperature != null && [
+                  " · ",
+                  h("abbr", { title: t("traces.temperature") }, `T ${player.temperature}`),
+                ],
               ),
               h("p", { title: player.strategy }, player.strategy),
             ],

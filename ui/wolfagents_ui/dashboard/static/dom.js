@@ -28,7 +28,12 @@ export function redraw(element, state, draw) {
   const key = JSON.stringify(state);
   if (drawn.get(element) === key) return;
   drawn.set(element, key);
+  const controls = () => [...element.querySelectorAll("a, button")];
+  const name = (control) => control.href ?? control.ariaLabel ?? control.textContent;
+  const focused = controls().find((control) => control.matches(":focus"));
   fill(element, draw());
+  const same = focused && controls().find((control) => name(control) === name(focused));
+  same?.focus({ preventScroll: true });
 }
 
 /** A drop-down of [value, label] pairs, whose values may be of any type. */
@@ -67,23 +72,41 @@ export function keys(legend, pairs, chosen, onpick) {
 export const field = (label, control, hint) =>
   h("label.field", h("span", label), control, hint && h("small", hint));
 
+export const searchBox = (label, value, onsearch) =>
+  h("input", {
+    type: "search",
+    value,
+    placeholder: label,
+    "aria-label": label,
+    oninput: (event) => onsearch(event.target.value),
+  });
+
+export const onThisMachine = () => ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
+
 export const tag = (text, tone = "plain") => h(`span.tag.${tone}`, text);
 
 export const icon = (emoji) => h("span.icon", { "aria-hidden": "true" }, emoji);
 
-/** A list that keeps its newest entry in sight, unless the reader has scrolled up. */
+/**
+ * A list that keeps its newest entry in sight, unless the reader has scrolled up. It takes that up
+ * again whenever `follow` is given another number of `jumps`.
+ */
 export function scroller(selector, label, following = true) {
   const element = h(`${selector}.scroll`, { tabindex: 0, role: "log", "aria-label": label });
   let top = 0;
-  const follow = () => {
+  let seen = null;
+  const follow = (jumps = seen) => {
+    following ||= seen !== null && jumps !== seen;
+    seen = jumps;
     if (following) element.scrollTop = element.scrollHeight;
+    top = following ? element.scrollTop : top;
   };
   element.addEventListener("scroll", () => {
     const atEnd = element.scrollHeight - element.scrollTop - element.clientHeight < 40;
     following = atEnd || (following && element.scrollTop >= top);
     top = element.scrollTop;
   });
-  new ResizeObserver(follow).observe(element);
+  new ResizeObserver(() => follow()).observe(element);
   return { element, follow };
 }
 
@@ -98,7 +121,7 @@ export function action(alert, run) {
     try {
       await run(event);
     } catch (error) {
-      fill(alert, error.message);
+      report(alert, error);
     } finally {
       busy = false;
     }
@@ -106,3 +129,10 @@ export function action(alert, run) {
 }
 
 export const alertLine = () => h("p.alert", { role: "alert" });
+
+/** Shows an error, or none. One about an outage goes when the outage does. */
+export function report(alert, error) {
+  const said = error && h("span", error.message);
+  fill(alert, said);
+  error?.over?.then(() => said.remove());
+}

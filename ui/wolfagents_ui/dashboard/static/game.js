@@ -1,6 +1,5 @@
 // One game's page: the sky, the controls and the tabs, kept up to date from a source.
 
-import { memory, poll } from "./api.js";
 import { beliefs } from "./beliefs.js";
 import { calls } from "./calls.js";
 import { cards } from "./cards.js";
@@ -8,6 +7,7 @@ import { controls } from "./controls.js";
 import { action, alertLine, h, select } from "./dom.js";
 import { forks } from "./forks.js";
 import { guardrails } from "./guardrails.js";
+import { memory } from "./memory.js";
 import { scrubber } from "./scrubber.js";
 import { sky } from "./sky.js";
 import { story } from "./story.js";
@@ -16,53 +16,62 @@ import { t } from "./texts.js";
 import { thoughts } from "./thoughts.js";
 import { traces } from "./traces.js";
 
-const TABS = { watch, beliefs, calls, traces, guardrails, forks };
+/**
+ * A tab is `draw(table, {source, trace, page})`, made when it is first opened. It returns
+ * `{element, update, open}`: `update` is called on any news, and `open` with the rest of the
+ * address. Its name is the text `tabs.NAME`.
+ */
+const TABS = {
+  watch: { draw: watch, offered: () => true, replays: true },
+  beliefs: {
+    draw: beliefs,
+    offered: ({ god, about }) => god && !!about.hidden_side,
+    replays: true,
+  },
+  calls: { draw: calls, readsSpans: true },
+  traces: { draw: traces, readsSpans: true },
+  guardrails: { draw: guardrails },
+  forks: { draw: forks, offered: ({ god, owner }) => god && owner },
+};
 
 export async function gamePage(page, source, view) {
-  const table = new Table(await source.news(view, 0));
-  const owner = "controls" in table.state;
-  const secret = table.state.secret;
-  const names = !table.god
-    ? ["watch"]
-    : Object.keys(TABS).filter(
-        (name) => (name !== "beliefs" || table.about.hidden_side) && (name !== "forks" || owner),
-      );
+  const stream = await source.follow("watch", { view });
+  const table = new Table(stream.first);
+  const { secret } = table.state;
+  const names = Object.keys(TABS).filter((name) => TABS[name].offered?.(table) ?? table.god);
   const alert = alertLine();
+  const replay = scrubber(table, { page, source, alert }, update);
   const banner = sky(
     table,
-    !secret && [viewSwitch(table, source), source.live && exports(source, owner, alert)],
+    !secret && viewSwitch(table, source),
+    replay.voices,
+    !secret && source.live && exports(table, source, alert),
   );
-  const parts = [banner, controls(table, source, alert, update), scrubber(table, page, update)];
+  const steering = controls(table, source, alert);
   const links = names.map((name) => h("a", { href: table.href(name) }, t(`tabs.${name}`)));
   const body = h(".tab-body");
   const panels = new Map();
-  const trace = spanFeed(source);
+  const trace = spanFeed(source, update);
   let tab = "watch";
 
   function update() {
-    for (const part of [...parts, panels.get(tab)]) part?.update();
+    for (const part of [replay, banner, steering, panels.get(tab)]) part?.update();
     page.night(tab === "watch" && Boolean(table.phase?.night));
   }
 
-  async function refresh() {
-    if (panels.get(tab)?.readsSpans) await trace.refresh();
-    update();
-  }
-
-  page.route = ([, , name, ...rest]) => {
-    tab = names.includes(name) ? name : "watch";
+  page.route = async ([, , name, ...rest]) => {
+    const opened = (tab = names.includes(name) ? name : "watch");
     if (!panels.has(tab)) {
-      panels.set(tab, TABS[tab](table, { source, trace, page }));
+      panels.set(tab, TABS[tab].draw(table, { source, trace, page }));
       body.append(panels.get(tab).element);
     }
     for (const [other, panel] of panels) panel.element.hidden = other !== tab;
     links.forEach((link, index) => (link.ariaCurrent = names[index] === tab ? "page" : null));
-    parts[2].element.hidden = !["watch", "beliefs"].includes(tab);
+    links[names.indexOf(tab)].scrollIntoView({ block: "nearest", inline: "nearest" });
+    replay.element.hidden = !TABS[tab].replays;
     update();
-    refresh().then(
-      () => panels.get(tab).open?.(...rest),
-      () => page.connected(false),
-    );
+    if (TABS[tab].readsSpans) await trace.read().catch(page.fail);
+    if (tab === opened) panels.get(tab).open?.(...rest);
   };
 
   page.title(`${table.about.title} ${table.about.id}`);
@@ -70,26 +79,26 @@ export async function gamePage(page, source, view) {
     h(
       ".game",
       banner.element,
-      h(".bar", h("nav.tabs", { "aria-label": t("tabs.label") }, links), parts[1].element),
+      h(".bar", h("nav.tabs", { "aria-label": t("tabs.label") }, links), steering.element),
       secret && secretNotice(table),
+      steering.stopped,
       alert,
       body,
-      parts[2].element,
+      replay.element,
     ),
   );
-  if (!source.live || table.state.status === "finished") return;
-  poll(page, async () => {
-    table.take(await source.news(table.view, table.lines.length));
-    if (secret && !table.state.secret) return page.reload();
-    await refresh();
-    return table.state.status !== "finished";
+  replay.resume();
+  page.everySecond(() => table.state.status === "running" && update());
+  stream.rest((news) => {
+    table.take(news);
+    if (secret && !table.state.secret) page.reload();
+    else update();
   });
 }
 
 function watch(table) {
-  const parts = [cards(table), story(table), table.view !== PUBLIC && thoughts(table)].filter(
-    Boolean,
-  );
+  const minds = table.view !== PUBLIC && thoughts(table);
+  const parts = [cards(table, { onplan: minds?.show }), story(table), minds].filter(Boolean);
   return {
     element: h(
       `.watch.columns-${parts.length}`,
@@ -99,20 +108,18 @@ function watch(table) {
   };
 }
 
-/** The game's spans by id. One that has changed since it was last read is a new object. */
-function spanFeed(source) {
-  let after = 0;
+/** The game's spans by id, followed from the first `read`. One that has changed is a new object. */
+function spanFeed(source, changed) {
   let reading = null;
+  function take({ spans }) {
+    for (const span of spans) trace.spans.set(span.id, span);
+    trace.version += spans.length;
+    changed();
+  }
   const trace = {
     spans: new Map(),
     version: 0,
-    async refresh() {
-      await reading?.catch(() => {}); // one read at a time, so that none overtakes another
-      const news = await (reading = source.spans(after));
-      for (const span of news.spans) trace.spans.set(span.id, span);
-      trace.version += news.spans.length;
-      after = news.after;
-    },
+    read: () => (reading ??= source.follow("spans").then((stream) => stream.all(take))),
   };
   return trace;
 }
@@ -128,7 +135,7 @@ function viewSwitch(table, source) {
   return select(views, table.view, go, { "aria-label": t("views.label") });
 }
 
-function exports(source, owner, alert) {
+function exports({ owner }, source, alert) {
   return (owner ? ["html", "jsonl"] : ["html"]).map((kind) =>
     h("button", { onclick: action(alert, () => source.download(kind)) }, t(`export.${kind}`)),
   );

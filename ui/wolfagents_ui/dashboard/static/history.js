@@ -1,12 +1,14 @@
 // Stored games, the newest first.
 
-import { get, memory, post } from "./api.js";
-import { action, alertLine, h, tag } from "./dom.js";
+import { ask, follow } from "./api.js";
+import { action, alertLine, h, redraw, tag } from "./dom.js";
+import { memory } from "./memory.js";
 import { date, named, percent, t } from "./texts.js";
 
 export async function historyPage(page, number) {
-  const { games, more } = await get(`/games?page=${number}`);
+  const stream = await follow(page, "history", { page: number });
   const alert = alertLine();
+  const list = h(".stack");
   const deleter = (game) =>
     h(
       "button",
@@ -15,17 +17,15 @@ export async function historyPage(page, number) {
         disabled: ["running", "paused"].includes(game.status),
         onclick: action(alert, async () => {
           if (!confirm(t("history.sure", game))) return;
-          await post(`/games/${game.id}/delete`, { confirmed: true });
-          await historyPage(page, games.length > 1 ? number : Math.max(number - 1, 0));
+          await ask("delete_game", { game: game.id, confirmed: true });
         }),
       },
       t("history.delete"),
     );
-  page.show(
-    h(
-      ".page.stack",
-      h("h1", t("nav.history")),
-      alert,
+  page.show(h(".page.stack", h("h1", t("nav.history")), alert, list));
+  stream.all(({ games, more }) => {
+    if (!games.length && number > 0) return location.replace(`#/history/${number - 1}`);
+    redraw(list, [games, more], () => [
       games.length
         ? gameList(games, deleter)
         : h("p.empty", t("history.none"), " ", h("a", { href: "#/" }, t("history.first"))),
@@ -34,8 +34,8 @@ export async function historyPage(page, number) {
         number > 0 && h("a.button", { href: `#/history/${number - 1}` }, t("history.newer")),
         more && h("a.button", { href: `#/history/${number + 1}` }, t("history.older")),
       ),
-    ),
-  );
+    ]);
+  });
 }
 
 export const gameList = (games, button) =>

@@ -1,7 +1,7 @@
 // A tournament's standings. Each row of a plot opens the games behind it.
 
-import { get } from "./api.js";
-import { fill, h, select } from "./dom.js";
+import { follow } from "./api.js";
+import { fill, h, redraw, select } from "./dom.js";
 import { date, named, percent, t } from "./texts.js";
 
 const SIDES = { rating: null, win_rate: null, hidden_win_rate: "hidden", open_win_rate: "open" };
@@ -9,50 +9,44 @@ const BESIDE_THE_CHART = 3; // entrants whose table fits half the page
 const colour = (index) => `--hue: ${(275 + index * 137.5) % 360}`;
 const label = ({ name, model }) => named("short", model) + name.slice(model.length);
 
-export async function leaderboardPage(page, id) {
-  const { tournaments } = await get("/tournaments");
+export async function leaderboardPage(page, chosen) {
+  const stream = await follow(page, "leaderboard", { chosen });
+  const element = h(".page.stack");
+  const shown = { entrant: null, side: null }; // whose games are open
+  page.show(element);
+  stream.all((news) => redraw(element, news, () => leaderboard(news, shown)));
+}
+
+function leaderboard({ tournaments, report }, shown) {
   const title = h("h1", t("nav.leaderboard"));
-  if (!tournaments.length) {
-    return page.show(
-      h(
-        ".page",
-        title,
-        h(
-          ".empty",
-          h("p", t("leaderboard.none")),
-          h("pre", "wolfagents tournament --games 40 --model offline --model random"),
-        ),
-      ),
-    );
-  }
-  const chosen = id || tournaments[0].id;
-  const report = await get(`/tournaments/${encodeURIComponent(chosen)}`);
+  const command = "wolfagents tournament --games 40 --model offline --model random";
+  if (!report) return [title, h(".empty", h("p", t("leaderboard.none")), h("pre", command))];
   const menu = select(
     tournaments.map((row) => [row.id, `${date(row.created)} · ${row.names.join(", ")}`]),
-    chosen,
+    report.id,
     (picked) => (location.hash = `#/leaderboard/${picked}`),
     { "aria-label": t("leaderboard.tournament") },
   );
-  page.show(
+  return [
+    h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
+    report.results.length
+      ? standings(report, shown)
+      : h(".empty", h("p", t("leaderboard.no_games"))),
     h(
-      ".page.stack",
-      h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
-      report.results.length ? standings(report) : h(".empty", h("p", t("leaderboard.no_games"))),
-      h(
-        "div",
-        report.notes.map((note) => h("p.hint", note)),
-      ),
+      "div",
+      report.notes.map((note) => h("p.hint", note)),
     ),
-  );
+  ];
 }
 
-function standings(report) {
+function standings(report, shown) {
   const games = h("section.sheet.stack.tight", { tabindex: -1 });
   function showGames(entrant, side) {
+    Object.assign(shown, { entrant, side });
     fill(games, results(report, entrant, side));
     games.focus();
   }
-  fill(games, results(report, report.entrants[0], null));
+  fill(games, results(report, shown.entrant ?? report.entrants[0], shown.side));
   const [table, chart] = [figures(report), calibration(report.entrants)];
   return [
     report.verdicts.length > 0 &&

@@ -1,18 +1,19 @@
 // The host's page for a game with friends: a link for each, who has joined, and Start.
 
-import { get, memory, poll, post } from "./api.js";
-import { action, alertLine, h, icon, redraw, tag } from "./dom.js";
+import { ask, follow } from "./api.js";
+import { action, alertLine, h, icon, onThisMachine, redraw, tag } from "./dom.js";
+import { memory } from "./memory.js";
 import { t } from "./texts.js";
 
 export async function lobbyPage(page, link) {
-  const { about, people } = await get("/lobby", link);
+  const stream = await follow(page, "lobby", {}, link);
+  const { about, people } = stream.first;
   memory.set(`lobby.${about.id}`, link);
   const alert = alertLine();
   const marks = people.map(() => h("span", { role: "status" }));
   const footer = h(".row");
-  const local = ["127.0.0.1", "localhost", "[::1]"].includes(location.hostname);
   const start = action(alert, async () => {
-    await post(`/games/${about.id}/control`, { action: "resume" });
+    await ask("control", { game: about.id, action: "resume" });
     location.hash = `#/seat/${people[0].token}`;
   });
 
@@ -22,32 +23,27 @@ export async function lobbyPage(page, link) {
       h(
         "section.sheet.narrow.stack",
         h("div", h("h1", t("lobby.title", about)), h("p.hint", t("lobby.hint"))),
-        local && h("p.notice", t("lobby.local")),
+        onThisMachine() && h("p.notice", t("lobby.local")),
         people.map((person, index) => invitation(person, index, marks[index])),
         alert,
         footer,
       ),
     ),
   );
-  poll(
-    page,
-    async () => {
-      const { state, people: now } = await get("/lobby", link);
-      now.forEach(({ joined }, index) =>
-        redraw(
-          marks[index],
-          joined,
-          () => index > 0 && (joined ? tag(t("lobby.joined"), "good") : tag(t("lobby.not_joined"))),
-        ),
-      );
-      redraw(footer, state.status, () =>
-        state.status === "lobby"
-          ? h("button.primary.big", { onclick: start }, t("lobby.start"))
-          : h("a.button.primary", { href: `#/seat/${people[0].token}` }, t("game.back_to_seat")),
-      );
-    },
-    700,
-  );
+  stream.all(({ about: { status }, people: now }) => {
+    now.forEach(({ joined }, index) =>
+      redraw(
+        marks[index],
+        joined,
+        () => index > 0 && (joined ? tag(t("lobby.joined"), "good") : tag(t("lobby.not_joined"))),
+      ),
+    );
+    redraw(footer, status, () =>
+      status === "lobby"
+        ? h("button.primary.big", { onclick: start }, t("lobby.start"))
+        : h("a.button.primary", { href: `#/seat/${people[0].token}` }, t("game.back_to_seat")),
+    );
+  });
 }
 
 function invitation({ token, role }, index, mark) {
@@ -73,5 +69,6 @@ function invitation({ token, role }, index, mark) {
     ),
     // Browsers offer the clipboard on loopback and HTTPS only. Elsewhere a tap selects the link.
     h(".row", input, navigator.clipboard && h("button", { onclick }, t("copy_link"))),
+    h("details.raw", h("summary", t("lobby.mcp")), h("pre", `${location.origin}/mcp/${token}`)),
   );
 }

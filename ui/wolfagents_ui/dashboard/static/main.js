@@ -1,27 +1,23 @@
 // The live page: which address opens what.
 
-import { get, liveSource, memory } from "./api.js";
+import { liveSource } from "./api.js";
 import { field, h } from "./dom.js";
 import { gamePage } from "./game.js";
 import { historyPage } from "./history.js";
 import { launchPage } from "./launch.js";
 import { leaderboardPage } from "./leaderboard.js";
 import { lobbyPage } from "./lobby.js";
+import { memory } from "./memory.js";
+import { modelsPage } from "./models.js";
 import { seatPage } from "./seat.js";
 import { shell } from "./shell.js";
 import { t, useTexts } from "./texts.js";
 
-export async function start(element) {
-  // A shadow root keeps Gradio's styles and ours apart.
-  const root = element.querySelector("#wolfagents").attachShadow({ mode: "open" });
-  const sheet = h("link", { rel: "stylesheet", href: "/_static/page.css" });
-  const styled = new Promise((done) => sheet.addEventListener("load", done));
-  root.append(sheet);
-  const [{ texts, lang }] = await Promise.all([get("/texts"), styled]);
+function start({ texts, lang }) {
   useTexts(texts, memory.get("lang") ?? lang);
-  shell(root, {
+  shell(document.body, {
     open,
-    links: ["play", "history", "leaderboard"],
+    links: ["play", "models", "history", "leaderboard"],
     onLanguage: (chosen) => memory.set("lang", chosen),
     onFail: (error, page) => (error.refusal === "token" ? tokenForm(error, page) : null),
   });
@@ -34,9 +30,10 @@ function open([section, id = ""], query) {
   }
   const view = query.get("view") ?? "";
   const pages = new Map([
-    ["game", (page) => gamePage(page, liveSource(id), view)],
+    ["game", (page) => gamePage(page, liveSource(page, id), view)],
     ["seat", (page) => seatPage(page, id)],
     ["lobby", (page) => lobbyPage(page, id)],
+    ["models", modelsPage],
     ["history", (page) => historyPage(page, Number(id) || 0)],
     ["leaderboard", (page) => leaderboardPage(page, id)],
   ]);
@@ -59,3 +56,5 @@ function tokenForm(error, page) {
     h("button.primary", t("token.enter")),
   );
 }
+
+start(JSON.parse(document.getElementById("settings").textContent));

@@ -5,15 +5,24 @@ import { t } from "./texts.js";
 
 const CUSTOM = Symbol("custom");
 
-/** `show(values)` displays what the options come to, a preset's doing included. */
-export function optionField(option, maxText, set) {
-  const { name, label, kind, values } = option;
-  const text = (attributes, read) => {
+/**
+ * `given` is what the visitor gave before. `set` hears each change, and `settled` when one is
+ * complete. `show(values)` displays what the options come to, a preset's doing included.
+ */
+export function optionField({ name, label, kind, values }, maxText, { given, set, settled }) {
+  const pick = (value) => {
+    set(value);
+    settled();
+  };
+  const text = (attributes, read = String) => {
     const input = h("input", {
       name,
       maxlength: maxText,
+      autocomplete: "off",
+      value: given,
       ...attributes,
-      onchange: () => set(input.value.trim() ? read(input.value) : undefined),
+      oninput: () => set(input.value.trim() ? read(input.value) : undefined),
+      onchange: settled,
     });
     return input;
   };
@@ -23,46 +32,46 @@ export function optionField(option, maxText, set) {
   });
 
   if (kind === "boolean") {
-    const box = h("input", { name, type: "checkbox", onchange: () => set(box.checked) });
+    const onchange = () => pick(box.checked);
+    const box = h("input", { name, type: "checkbox", checked: given, onchange });
     return showing(h("label.check", box, label), (value) => (box.checked = value));
   }
   if (kind === "enum") {
-    const menu = select(values, null, set, { name });
+    const menu = select(values, given, pick, { name });
     return showing(field(label, menu), (value) => (menu.value = value));
   }
   if (kind === "examples") {
-    const own = text(
-      { hidden: true, "aria-label": t("launch.custom"), placeholder: t("launch.custom_hint") },
-      String,
-    );
-    const menu = select(
-      [...values, [CUSTOM, t("launch.custom")]],
-      null,
-      (value) => {
-        own.hidden = value !== CUSTOM;
-        if (own.hidden) set(value);
-        else own.focus();
-      },
-      { name },
-    );
-    return showing(h(".stack.tight", field(label, menu), own), (value) => {
+    const hint = { "aria-label": t("launch.custom"), placeholder: t("launch.custom_hint") };
+    const own = text({ ...hint, value: null, class: "long", hidden: true });
+    const menu = select([...values, [CUSTOM, t("launch.custom")]], null, choose, { name });
+    function choose(value) {
+      own.hidden = value !== CUSTOM;
+      own.required = !own.hidden;
+      if (own.hidden) return pick(value);
+      own.focus();
+      if (own.value.trim()) pick(own.value);
+    }
+    function show(value) {
       if (!own.hidden) return;
       const known = values.findIndex(([example]) => example === value);
       menu.selectedIndex = known < 0 ? values.length : known;
-      if (known < 0) Object.assign(own, { hidden: false, value });
-    });
+      if (known < 0) Object.assign(own, { hidden: false, required: true, value });
+    }
+    if (given) show(given);
+    return showing(h(".contents", field(label, menu), own), show);
   }
   if (kind === "integer" || kind === "number") {
-    const input = text(
-      { type: "number", min: option.min, max: option.max, step: kind === "number" && "any" },
-      Number,
+    // Not type="number", whose complaints a browser words in its own language, or not at all.
+    const input = text({ inputmode: "decimal" });
+    return showing(
+      field(label, input),
+      (value) => input.matches(":focus") || (input.value = value),
     );
-    return showing(field(label, input), (value) => (input.value = value));
   }
   const list = kind === "array";
   const input = text(
-    { autocomplete: "off" },
+    {},
     list ? (typed) => typed.split(/[,，、]/).map((item) => item.trim()) : String,
   );
-  return showing(field(label, input, list && t("launch.list_hint")), () => {});
+  return showing(h(".long", field(label, input, list && t("launch.list_hint"))), () => {});
 }

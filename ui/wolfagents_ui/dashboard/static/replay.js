@@ -4,17 +4,15 @@ import { gamePage } from "./game.js";
 import { shell } from "./shell.js";
 import { t, useTexts } from "./texts.js";
 
-export function start({ about, status, views, spans, texts }) {
-  const source = {
-    id: about.id,
-    views: Object.keys(views),
-    async news(asked) {
+export function start({ about, status, usage, views, spans, texts }) {
+  const endpoints = {
+    watch({ view: asked }) {
       const view = asked in views ? asked : "@god";
-      const told = view === "@god" ? about : { ...about, players: null, seed: null };
-      return { view, about: told, state: { status }, lines: views[view], waiting: {} };
+      const told = view === "@god" ? { about, usage } : { about: { ...about, ...GOD_ONLY } };
+      return { view, ...told, state: { status }, lines: views[view], waiting: {} };
     },
-    spans: async () => ({ spans: spans.filter((span) => span.game === about.id) }),
-    async span(id) {
+    spans: () => ({ spans: spans.filter((span) => span.game === about.id) }),
+    span({ span: id }) {
       const span = spans.find((other) => other.id === id);
       if (!span) throw new Error(t("traces.missing"));
       const turn = spans.find(
@@ -22,6 +20,15 @@ export function start({ about, status, views, spans, texts }) {
       );
       const parts = turn ? spans.filter((other) => other.parent === turn.id) : [];
       return { spans: [turn ?? span, ...parts.sort((a, b) => a.start - b.start)] };
+    },
+  };
+  const source = {
+    id: about.id,
+    views: Object.keys(views),
+    ask: async (name, args) => endpoints[name](args),
+    async follow(name, args) {
+      const first = endpoints[name](args);
+      return { first, rest() {}, all: (take) => take(first) };
     },
   };
   useTexts(texts, about.lang);
@@ -32,3 +39,5 @@ export function start({ about, status, views, spans, texts }) {
     },
   });
 }
+
+const GOD_ONLY = { players: null, seed: null };

@@ -1,53 +1,110 @@
-// Moves the reader's place in a game, by hand or at reading pace. The game itself goes on.
+// Moves the reader's place in a game: by hand, at reading pace, or as it is read aloud.
 
 import { h, redraw, select } from "./dom.js";
+import { kept } from "./memory.js";
 import { t } from "./texts.js";
+import { firstToRead, voices } from "./voices.js";
 
 const readingTime = ({ kind, words, reasoning }) =>
-  ["belief", "deal"].includes(kind)
+  ["belief", "deal", "plan"].includes(kind)
     ? 0
     : Math.min(4000, 600 + 14 * (words ?? reasoning ?? "").length);
 
-export function scrubber(table, page, changed) {
-  let timer = null;
-  let speed = 1;
+export function scrubber(table, { page, source, alert }, changed) {
+  // Views count their lines differently, so the place is kept as the number of an event.
+  const place = kept(`place.${table.about.id}.${table.state.secret}`, {
+    at: null,
+    playing: false,
+    speed: 1,
+  });
+  const eventOf = (line, index) => line.at ?? index;
+  const isOver = () => table.state.status === "finished";
+  const voice = voices(table, { page, source, alert, onswitch });
+  let playing = null;
+  let seen = isOver() ? table.lines.length : firstToRead(table); // later lines are news
+
   const range = h("input", {
     type: "range",
     min: 1,
     "aria-label": t("replay.place"),
-    oninput: () => seek(range.valueAsNumber),
+    oninput: () => jump(range.valueAsNumber),
   });
-  const play = h("button", { onclick: () => (timer ? seek(table.reached) : begin()) });
-  const latest = h("button", { onclick: () => seek(Infinity) }, t("replay.latest"));
+  const button = h("button", {
+    onclick: () => (playing ? jump(table.reached) : jump(table.position ?? 1, true)),
+  });
+  const latest = h("button", { onclick: () => jump(Infinity) }, t("replay.latest"));
   const pace = select(
     [1, 2, 4].map((times) => [times, `${times}×`]),
-    speed,
-    (times) => (speed = times),
-    {
-      "aria-label": t("replay.speed"),
-    },
+    place.speed,
+    (times) => (place.speed = times),
+    { "aria-label": t("replay.speed") },
   );
   const count = h("span.count");
 
-  function seek(position, playing = false) {
-    clearTimeout(timer);
-    table.position = position < table.lines.length ? position : null;
-    const goOn = playing && table.position !== null && !page.signal.aborted;
-    const wait = goOn && readingTime(table.lines[position - 1]) / speed;
-    timer = goOn ? setTimeout(() => seek(position + 1, true), wait) : null;
+  function onswitch() {
+    if (voice.isOn() && table.position === null)
+      play(isOver() ? 1 : firstToRead(table) + 1, !isOver());
+    else if (voice.isOn() || (playing && !table.trailing)) play(table.position);
+    else jump(table.trailing ? Infinity : table.reached);
+  }
+
+  function jump(position, andPlay = false) {
+    table.jumps += 1;
+    return andPlay ? play(position) : stop(position);
+  }
+
+  function stop(position) {
+    playing?.abort();
+    [playing, table.trailing] = [null, false];
+    show(position < table.lines.length ? position : null);
+  }
+
+  /** `trailing`: this is the game as it goes, only held back to the voice. */
+  async function play(first, trailing = false) {
+    playing?.abort();
+    const signal = AbortSignal.any([(playing = new AbortController()).signal, page.signal]);
+    table.trailing = trailing;
+    for (let position = first; position <= table.lines.length; position++) {
+      const pause = readingTime(table.lines[position - 1]) / place.speed;
+      show(position);
+      if (voice.isOn()) await voice.say(position - 1, signal);
+      else await new Promise((done) => setTimeout(done, pause));
+      if (signal.aborted) return;
+    }
+    stop(Infinity);
+  }
+
+  function show(position) {
+    table.position = position;
+    place.at = position && eventOf(table.lines[position - 1], position - 1);
+    place.playing = Boolean(playing);
     changed();
   }
 
-  const begin = () => seek(table.position ?? 1, true);
-
   function update() {
-    const label = timer ? "hold" : table.position === null ? "from_start" : "play";
-    redraw(play, label, () => t(`replay.${label}`));
+    const news = seen + 1;
+    seen = table.lines.length;
+    if (voice.isOn() && table.position === null && news <= seen) return void play(news, true);
+    // The game may go on to its next moves while the last line that it has is being said.
+    const waiting = playing ? (voice.nextFrom(table.reached) ?? seen) : seen;
+    voice.keepUp(playing || table.position === null ? waiting : null);
+
+    const label = playing ? "hold" : table.position === null ? "from_start" : "play";
+    redraw(button, label, () => t(`replay.${label}`));
     range.max = table.lines.length;
     range.value = table.reached;
     count.textContent = `${table.reached} / ${table.lines.length}`;
     latest.disabled = table.position === null;
-    pace.hidden = table.position === null;
+    pace.hidden = table.position === null || voice.isOn();
   }
-  return { element: h(".scrubber", play, pace, range, count, latest), update };
+
+  /** Goes back to where this tab was, in whichever view. */
+  function resume() {
+    if (place.at === null) return;
+    const before = table.lines.filter((line, index) => eventOf(line, index) <= place.at);
+    (place.playing ? play : stop)(Math.max(before.length, 1));
+  }
+
+  const element = h(".scrubber", button, pace, range, count, latest);
+  return { element, voices: voice.element, update, resume };
 }

@@ -3,6 +3,14 @@
 import { fill, h, icon } from "./dom.js";
 import { lang, t, useLanguage } from "./texts.js";
 
+function decoded(part) {
+  try {
+    return decodeURIComponent(part);
+  } catch {
+    return part;
+  }
+}
+
 /**
  * `open(parts, query)` returns [key, draw]. While the key stays the same the page stays too, and
  * only hears of the new address through its `route`.
@@ -72,6 +80,11 @@ export function shell(parent, { open, links = [], onLanguage, onFail }) {
       fail(error) {
         page.show(onFail?.(error, page) ?? h(".sheet.narrow", h("p.alert", error.message)));
         page.night(false);
+        error.over?.then(page.reload);
+      },
+      everySecond(run) {
+        const timer = setInterval(run, 1000);
+        abort.signal.addEventListener("abort", () => clearInterval(timer));
       },
     };
     return page;
@@ -79,7 +92,7 @@ export function shell(parent, { open, links = [], onLanguage, onFail }) {
 
   function route() {
     const [path, search] = location.hash.slice(2).split("?");
-    const parts = path.split("/");
+    const parts = path.split("/").map(decoded);
     const [key, draw] = open(parts, new URLSearchParams(search));
     if (current?.key === key) return current.route?.(parts);
     leave();

@@ -6,6 +6,13 @@ import { kindOf, outcomeTags, own, pairs, parsed } from "./values.js";
 
 const BODIES = ["wolfagents.request", "wolfagents.reply", "gen_ai.output.messages"];
 
+/** A turn goes by its tool's label and a guardrail by its mode's. Any other has its span's name. */
+export function titleOf(table, span) {
+  if (kindOf(span) === "invoke_agent") return table.label("tools", own(span, "tools")[0]);
+  const mode = kindOf(span) === "guardrail" && table.about.modes[own(span, "mode")];
+  return mode ? t("traces.guardrail", { mode }) : span.name;
+}
+
 export function spanDetail(element, table, { spans, error }, chosen) {
   redraw(element, [spans, error?.message, chosen], () => {
     if (error) return h("p.alert", error.message);
@@ -41,13 +48,13 @@ function head(table, span, parts) {
       h(
         "h2",
         role
-          ? [table.chip(seat), " ", icon(role.icon), ` ${role.name} · ${own(span, "ask")}`]
+          ? [table.chip(seat), " ", icon(role.icon), ` ${role.name} · ${titleOf(table, span)}`]
           : span.name,
       ),
       h("span.push"),
       navigator.clipboard && h("button", { onclick: copy }, t("copy_link")),
       role &&
-        "controls" in table.state &&
+        table.owner &&
         h("a.button", { href: table.href("forks", own(span, "step"), seat) }, t("forks.here")),
     ),
     alert,
@@ -55,14 +62,14 @@ function head(table, span, parts) {
       latency: latency(span),
       calls: role && calls.length,
       retries: role && Math.max(calls.length - 1, 0),
-      source: own(span, "source") && t(`sources.${own(span, "source")}`),
+      source: own(span, "source") && named("sources", own(span, "source")),
     }),
     attributes(span, !role),
   );
 }
 
 const PARTS = {
-  chat(span) {
+  chat(span, table) {
     const usage = (name) => span.attributes[`gen_ai.usage.${name}`];
     const [request, reply, output] = BODIES.map((name) => span.attributes[name]);
     const sent = parsed(request);
@@ -73,7 +80,7 @@ const PARTS = {
         t("traces.call", { number: own(span, "call") }),
         h("span.hint", named("models", span.attributes["gen_ai.request.model"])),
         own(span, "injected") && tag(t("injected"), "warn"),
-        span.error && tag(span.error, "bad"),
+        span.error && tag(table.label("causes", span.error), "bad"),
         own(span, "prompt_cut") && tag(t("traces.prompt_cut"), "bad"),
       ),
       stats({
@@ -101,7 +108,13 @@ const PARTS = {
       "h3.row",
       icon("🛡"),
       table.about.modes[own(span, "mode")] ?? span.name,
-      h("span.hint", `${own(span, "cause")} → ${own(span, "outcome")}`),
+      h(
+        "span.hint",
+        t("story.guard", {
+          cause: table.label("causes", own(span, "cause")),
+          outcome: table.label("outcomes", own(span, "outcome")),
+        }),
+      ),
       own(span, "injected") && tag(t("injected"), "warn"),
     ),
 };

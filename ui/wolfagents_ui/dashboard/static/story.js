@@ -1,8 +1,8 @@
 // The table talk, private channels and votes, as a story.
 
 import { h, icon, scroller, tag } from "./dom.js";
-import { heading } from "./sky.js";
-import { lineList } from "./table.js";
+import { objection, tileOf } from "./guardrails.js";
+import { heading, lineList } from "./table.js";
 import { t } from "./texts.js";
 
 export function story(table, { wanted, following } = {}) {
@@ -17,8 +17,9 @@ export function story(table, { wanted, following } = {}) {
   return {
     element: h("section.panel", element),
     update() {
-      draw();
-      follow();
+      const nodes = draw();
+      follow(table.jumps);
+      return nodes;
     },
   };
 }
@@ -42,11 +43,11 @@ const KINDS = {
       ".event.guard",
       h(
         "a",
-        { href: table.href("guardrails", line.mode, index) },
+        { href: table.href("guardrails", tileOf(line), index) },
         icon("🛡"),
         " ",
         line.seat && `${line.seat} · `,
-        t("story.guard", line),
+        objection(line),
       ),
       line.injected && tag(t("injected"), "warn"),
     ),

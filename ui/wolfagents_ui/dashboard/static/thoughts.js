@@ -2,40 +2,36 @@
 
 import { confidence, unsure } from "./cards.js";
 import { h, icon, scroller, select } from "./dom.js";
-import { heading } from "./sky.js";
+import { kept } from "./memory.js";
+import { planBody, plansOf } from "./plans.js";
 import { marks } from "./story.js";
-import { lineList } from "./table.js";
-import { t } from "./texts.js";
+import { heading, lineList } from "./table.js";
+import { named, t } from "./texts.js";
 
 export function thoughts(table) {
   const { element, follow } = scroller("div.thoughts", t("thoughts.title"));
   element.lang = table.about.lang;
   element.ariaLive = "off"; // the story is read out; this would talk over it
-  let only = null;
+  const only = kept(`thoughts.${table.about.id}.${table.view}`, { seat: null });
   const draw = lineList(
     table,
     element,
-    (line, cards) => thought(table, line, cards),
-    (line) => !only || line.kind === "phase" || line.seat === only,
+    (line, cards, index) => KINDS[line.kind]?.(table, line, cards, index),
+    (line) => !only.seat || line.kind === "phase" || line.seat === only.seat,
   );
 
   function update() {
     draw();
-    follow();
+    follow(`${table.jumps} ${only.seat}`);
+  }
+
+  function pick(seat) {
+    only.seat = seat;
+    update();
   }
 
   const seats = [[null, t("everyone")], ...table.about.seats.map((seat) => [seat, seat])];
-  const filter = select(
-    seats,
-    only,
-    (seat) => {
-      only = seat;
-      update();
-    },
-    {
-      "aria-label": t("thoughts.filter"),
-    },
-  );
+  const filter = select(seats, only.seat, pick, { "aria-label": t("thoughts.filter") });
   return {
     element: h(
       "aside.panel",
@@ -43,13 +39,30 @@ export function thoughts(table) {
       element,
     ),
     update,
+    show(seat) {
+      pick((filter.value = seat));
+      element.scrollIntoView({ block: "nearest" });
+    },
   };
 }
 
+const KINDS = { phase: (_, line) => h("h3.divider", heading(line.text)), plan, thought };
+
+function plan(table, line, _, index) {
+  const before = plansOf(table.lines.slice(0, index), line.seat).at(-1);
+  return h(
+    "article.planned",
+    { style: table.hue(line.seat) },
+    h("header", table.chip(line.seat), h("b", t(before ? "plans.revised" : "plans.first"))),
+    planBody(line, before),
+  );
+}
+
 function thought(table, line, cards) {
-  if (line.kind === "phase") return h("h3.divider", heading(line.text));
-  if (line.kind !== "thought") return null;
   const { role } = cards[line.seat];
+  // A fork or a resume may have given the seat to another model since.
+  const model = line.moves?.[line.seat]?.model;
+  const earlier = model && model !== table.about.players[line.seat].model;
   return h(
     `article.thought.${unsure(line) ? "unsure" : "sure"}`,
     { style: table.hue(line.seat) },
@@ -67,7 +80,8 @@ function thought(table, line, cards) {
       h(
         "footer.row",
         marks(table, line),
-        "controls" in table.state &&
+        earlier && h("span.hint", named("short", model)),
+        table.owner &&
           h("a.why", { href: table.href("forks", line.step - 1, line.seat) }, t("forks.here")),
       ),
   );

@@ -1,7 +1,7 @@
 // Shows what a model wrote or was sent, whether or not it is well formed.
 
 import { h, tag } from "./dom.js";
-import { t } from "./texts.js";
+import { named, t } from "./texts.js";
 
 /** The object that a text holds as JSON, if it does. */
 export function parsed(text) {
@@ -41,6 +41,7 @@ const TONES = { accepted: "good", rejected: "bad", fallback: "warn" };
 
 export const outcomeTags = (span) => [
   own(span, "injected") && tag(t("injected"), "warn"),
-  ["human", "forced"].includes(own(span, "source")) && tag(t(`sources.${own(span, "source")}`)),
-  tag(t(`outcomes.${outcomeOf(span)}`), TONES[outcomeOf(span)]),
+  ["human", "forced", "edited"].includes(own(span, "source")) &&
+    tag(t(`sources.${own(span, "source")}`)),
+  tag(named("outcomes", outcomeOf(span)), TONES[outcomeOf(span)]),
 ];
