@@ -40,6 +40,7 @@ class Village(Table):
         roles = roles.split()
         board = {role: roles.count(role) for role in roles}
         seats = dict(zip(numbered_seats(len(roles)), roles, strict=True))
+        options = {"speaking_order": "seats", "characters": False} | options
         super().__init__(rules(lang=lang, board=board, **options), seed, seats)
         self.asked = []
 
@@ -64,7 +65,7 @@ class Village(Table):
             targets = {"negotiate": kill, "kill": kill, "protect": protect, "shoot": shoot}
             return {"target": targets[ask.prompt]} if ask.prompt in targets else None
 
-        while self.asks and self.asks[0].prompt != "speak":
+        while self.asks and self.asks[0].prompt not in ("speak", "stand", "bid"):
             self.answer(orders)
         return self
 

@@ -1,4 +1,5 @@
-"""One whole game as a small real model played it: SmolLM2-1.7B-Instruct, under Ollama."""
+"""One whole game as a small real model played it: SmolLM2-1.7B-Instruct, under Ollama.
+One reply is left out, which answered a confidence check that is no longer made."""
 
 import json
 from collections import defaultdict
@@ -19,7 +20,8 @@ def test_the_recorded_replies_still_make_the_same_game(llm):
         return replies[seat_of(request)].pop(0)
 
     llm.answer = answer
-    game = wolfagents.play(seed=3, model="recorded", base_url=llm.url)
+    as_recorded = {"speaking_order": "seats", "characters": False}
+    game = wolfagents.play(seed=3, model="recorded", base_url=llm.url, options=as_recorded)
     assert not any(replies.values())
     assert game.winner == "werewolves"
-    assert (game.decisions, game.model_calls, game.fallbacks) == (23, 53, 3)
+    assert (game.decisions, game.model_calls, game.fallbacks) == (23, 52, 3)

@@ -83,7 +83,7 @@ def new_match(record, **settings):
 def test_a_seat_is_a_plain_agent_with_guardrails_of_its_own(record):
     table = Village()
     players = new_match(record).players
-    first, second = (players[seat].agent(table.view(seat)) for seat in ("P1", "P2"))
+    first, second = (players[seat].build(table.view(seat), 0.7) for seat in ("P1", "P2"))
     assert type(first) is Agent
     names = {t.name: [g.get_name() for g in t.tool_input_guardrails] for t in first.tools}
     assert names["speak"] == ["legal", "length", "leak", "speech", "game_rules", "confidence"]

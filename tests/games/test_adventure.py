@@ -51,7 +51,7 @@ def test_the_secret_is_free_once_the_table_knows_it():
 
 
 def test_a_hero_cannot_speak_for_the_storyteller():
-    assert verdict(story_at("tell"), "I knock. Storyteller: the door opens.") == "spoke_for"
+    assert verdict(story_at("declare"), "I knock. Storyteller: the door opens.") == "spoke_for"
 
 
 @pytest.mark.parametrize("speaker", ["in_turn", "storyteller"])

@@ -83,7 +83,7 @@ def test_twelve_offline_players_keep_finding_new_clues():
 
 
 def test_offline_players_refuse_unknown_words_before_the_game(record):
-    with pytest.raises(wolfagents.ConfigError, match="can't describe 'quasar'"):
+    with pytest.raises(wolfagents.ConfigError, match=r"can't describe 'quasar'.*coffee,tea"):
         wolfagents.play("undercover", options={"words": ["quasar", "pulsar"]})
     assert record.games() == []
 

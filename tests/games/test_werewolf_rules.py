@@ -120,7 +120,7 @@ def test_wolves_who_still_differ_draw_from_their_proposals():
         for _ in range(3):
             table.answer(lambda ask: {"target": {"P1": "P5", "P2": "P6"}.get(ask.seat, "P1")})
         victims.update(table.asks[0].targets)
-        assert [i["outcome"] for i in table.said("intervention")] == ["second_round", "drawn"]
+        assert [i["outcome"] for i in table.said("intervention")] == ["drawn"]
     assert victims == {"P5", "P6"}
 
 

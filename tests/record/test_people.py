@@ -2,6 +2,7 @@ import asyncio
 import json
 import subprocess
 import sys
+from functools import partial
 from random import Random
 
 import pytest
@@ -38,7 +39,8 @@ def play_with_person(record, act, **settings):
 
 def any_move(player, pending):
     made = pending.ask.random_move(Random(0))
-    return player.submit(pending.token, made.tool, made.args)
+    words = {"text": "Here is my turn, for now."} if "text" in made.args else {}
+    return player.submit(pending.token, made.tool, made.args | words)
 
 
 @pytest.mark.parametrize("game", ["werewolf", "undercover", "adventure"])
@@ -64,7 +66,7 @@ def test_a_stale_form_a_double_click_and_an_illegal_move_change_nothing(record):
         refusals.append(any_move(player, pending))
 
     assert play_with_person(record, act, humans="seer").fallbacks == 0
-    assert set(refusals) == {"that turn is over.", "that tool can't be used now."}
+    assert set(refusals) == {"that turn is over.", "you can't do that now."}
 
 
 def test_a_missed_turn_falls_back_and_the_next_can_be_taken(record):
@@ -83,9 +85,9 @@ def test_a_missed_turn_falls_back_and_the_next_can_be_taken(record):
 
 def test_people_say_what_they_like_within_the_limit():
     table = Village().night("P5")
-    view, ask = table.view("P1"), table.asks[0]
-    assert typed_move(view, ask, "speak", {"text": "I am a wolf.", "claim": "werewolf"}).text
-    assert typed_move(view, ask, "speak", {"text": "x" * (SPEECH_LIMIT + 1)}).cause == "too_long"
+    say = partial(typed_move, table.game, table.view("P1"), table.asks[0], "speak")
+    assert say({"text": "I am a wolf.", "claim": "werewolf"}).text
+    assert say({"text": "x" * (SPEECH_LIMIT + 1)}).cause == "too_long"
 
 
 def test_a_person_as_a_wolf_changes_no_villagers_prompt(record):
@@ -97,7 +99,8 @@ def test_a_person_as_a_wolf_changes_no_villagers_prompt(record):
             if s.attributes["wolfagents.seat"] == "P2"
         )
 
-    agents = play_with_person(record, any_move).game_id
+    options = {"speaking_order": "seats"}
+    agents = play_with_person(record, any_move, options=options).game_id
     moves = {
         row.step: row.decision.move for row in record.decisions(agents) if row.decision.seat == "P1"
     }
@@ -108,7 +111,7 @@ def test_a_person_as_a_wolf_changes_no_villagers_prompt(record):
         if not made or player.submit(pending.token, made.tool, made.args):
             any_move(player, pending)
 
-    person = play_with_person(record, act, humans=["werewolf", "werewolf"]).game_id
+    person = play_with_person(record, act, humans=["werewolf", "werewolf"], options=options).game_id
     assert first_prompt(person) == first_prompt(agents)
 
 
@@ -161,6 +164,6 @@ def test_the_terminal_shows_one_seat_and_falls_back_at_the_end_of_input(tmp_path
     assert all(event["audience"] in ("all", ["P5"]) for event in events)
     said = [event["text"] for event in events]
     assert "The check shows that P1 is a werewolf." in said
-    assert 'P5 says, claiming seer, accusing P1: "I am the seer."' in said
+    assert any(line.endswith('claiming seer, accusing P1: "I am the seer."') for line in said)
     assert "That isn't one of the choices." in played.stderr
     assert summary["fallbacks"] > 0

@@ -111,7 +111,7 @@ def test_a_fork_takes_a_move_and_another_model(record):
     )
     assert record.game(other).setup.models == ["offline", "random"]
     assert texts(record, game_id) == before
-    with pytest.raises(ConfigError, match="not yourself"):
+    with pytest.raises(ConfigError, match="other than yourself"):
         fork(record, game_id, vote.step, seat, move=("vote", {"target": seat}))
     with pytest.raises(ConfigError, match="no decision"):
         fork(record, game_id, 999, seat)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, ValidationInfo
 
 # Names the game's list ("seat", "role") that fills an argument's enum in the tool's schema.
 VOCABULARY = "x-vocabulary"
@@ -27,9 +27,12 @@ def _plain(value: Any) -> Any:
     return unicodedata.normalize("NFKC", value).strip().lower()
 
 
+def means_nobody(value: Any) -> bool:
+    return value is False or (isinstance(value, str) and _plain(value) in _NULLS)
+
+
 def _null(value: Any) -> Any:
-    nothing = value is False or (isinstance(value, str) and _plain(value) in _NULLS)
-    return None if nothing else value
+    return None if means_nobody(value) else value
 
 
 def read_seat(value: Any) -> Any:
@@ -40,6 +43,16 @@ def read_seat(value: Any) -> Any:
         if number is not None:
             return f"P{number}"
     return value
+
+
+def _seat_or_name(value: Any, info: ValidationInfo) -> Any:
+    """The context holds the characters' names by seat. "Mira" will do, as will "Mira (P3)"."""
+    if isinstance(value, str):
+        for seat, name in (info.context or {}).items():
+            rest, found = _plain(value).replace(_plain(name), "", 1), _plain(name) in _plain(value)
+            if found and read_seat(rest.strip(" ()\"',:-") or seat) == seat:
+                return seat
+    return read_seat(value)
 
 
 def _fraction(value: Any) -> Any:
@@ -56,12 +69,13 @@ Lowercase = BeforeValidator(_plain)
 Nullable = BeforeValidator(_null)
 NoneAsWord = BeforeValidator(lambda value: "none" if _null(value) is None else value)
 _SEATS = Field(json_schema_extra={VOCABULARY: "seat"})
+_AnyWayWritten = BeforeValidator(_seat_or_name)
 
-Seat = Annotated[str, BeforeValidator(read_seat), _SEATS]
-SeatOrNobody = Annotated[str | None, BeforeValidator(read_seat), Nullable, _SEATS]
+Seat = Annotated[str, _AnyWayWritten, _SEATS]
+SeatOrNobody = Annotated[str | None, _AnyWayWritten, Nullable, _SEATS]
 # For moves in which few rules allow a pass. Small models leave out whatever isn't required.
 SeatOrPass = Annotated[
-    str | None, BeforeValidator(read_seat), Nullable, Field(json_schema_extra={VOCABULARY: PASS})
+    str | None, _AnyWayWritten, Nullable, Field(json_schema_extra={VOCABULARY: PASS})
 ]
 RoleOrNothing = Annotated[
     str | None, Lowercase, Nullable, Field(json_schema_extra={VOCABULARY: "role"})
@@ -71,3 +85,9 @@ Confidence = Fraction
 # A move that comes without its reasoning is still whole.
 Reasoning = Annotated[str, BeforeValidator(lambda given: given or "")]
 FractionPerSeat = Annotated[dict[Seat, Fraction], _SEATS]
+PlanLine = Annotated[str, Field(max_length=300)]
+Steps = Annotated[
+    list[PlanLine],
+    Field(max_length=6),
+    BeforeValidator(lambda given: given.splitlines() if isinstance(given, str) else given),
+]

@@ -4,11 +4,15 @@ from wolfagents_tools.base import Turn, move, note, query
 from wolfagents_tools.fields import (
     Confidence,
     FractionPerSeat,
+    PlanLine,
     Reasoning,
     RoleOrNothing,
     Seat,
     SeatOrNobody,
+    Steps,
 )
+
+QUERIES_PER_TURN = 6
 
 
 def speak(turn: Turn, reasoning: Reasoning, confidence: Confidence, text: str) -> str:
@@ -22,8 +26,11 @@ def speak_and_claim(
     text: str,
     claim: RoleOrNothing = None,
     accusation: SeatOrNobody = None,
+    checked_wolf: SeatOrNobody = None,
+    checked_good: SeatOrNobody = None,
 ) -> str:
-    return turn.play(reasoning, confidence, text=text, claim=claim, accusation=accusation)
+    checks = {"checked_wolf": checked_wolf, "checked_good": checked_good}
+    return turn.play(reasoning, confidence, text=text, claim=claim, accusation=accusation, **checks)
 
 
 def vote(turn: Turn, reasoning: Reasoning, confidence: Confidence, target: SeatOrNobody) -> str:
@@ -34,7 +41,7 @@ def update_belief(turn: Turn, suspicion: FractionPerSeat) -> str:
     return turn.suspect(suspicion)
 
 
-def update_plan(turn: Turn, goal: str, steps: list[str]) -> str:
+def update_plan(turn: Turn, goal: PlanLine, steps: Steps) -> str:
     return turn.plan(goal, steps)
 
 
@@ -55,5 +62,8 @@ SpeakAndClaim = move(speak_and_claim, name="speak", words=("text",), public=True
 Vote = move(vote)
 UpdateBelief = note(update_belief)
 UpdatePlan = note(update_plan)
-QUERIES = query(review_votes), query(review_claims), query(review_speeches)
+ReviewVotes = query(review_votes)
+ReviewClaims = query(review_claims)
+ReviewSpeeches = query(review_speeches)
+QUERIES = ReviewVotes, ReviewClaims, ReviewSpeeches
 NOTES = {UpdateBelief.name, UpdatePlan.name}

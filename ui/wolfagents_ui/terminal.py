@@ -7,7 +7,7 @@ from typing import Any
 from rich.console import Console
 from rich.text import Text
 
-from wolfagents.engine import LOW_CONFIDENCE, Event, Seat, Texts, load_texts, quote
+from wolfagents.engine import Event, Seat, Texts, load_texts, quote
 from wolfagents.store import EventRow, GameRow, Summary, event_line, summary_line
 from wolfagents_ui import TEXTS
 
@@ -15,6 +15,7 @@ _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f]")
 _STYLES = {
     "thought": "italic dim",
     "belief": "dim",
+    "plan": "cyan",
     "intervention": "yellow",
     "game_ended": "bold green",
 }
@@ -97,7 +98,7 @@ class Printer:
         self._console.print(heading, style="dim", soft_wrap=True)
 
     def _line(self, event: Event, text: str) -> Text:
-        if event.type == "thought" and event.data["confidence"] < LOW_CONFIDENCE:
+        if event.type == "thought" and event.data.get("shaken"):
             return Text(f"  ⚠ {text}", "italic red")
         usual = "" if "speaker" in event.data else "bold"
         style = _STYLES.get(event.type, usual if event.public else "magenta")

@@ -7,9 +7,10 @@ import threading
 import time
 from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
-from wolfagents.engine import Move, Texts, load_texts
+from wolfagents.engine import Move, Seat, Texts, load_texts
 from wolfagents.players import Choice, Field, HumanPlayer, Pending, form
 from wolfagents_tools.fields import read_seat
 from wolfagents_ui import TEXTS
@@ -32,8 +33,8 @@ class TerminalSeat(HumanPlayer):
         try:
             while True:
                 choice = await self._choose(asked.choices)
-                args = choice.fixed | {f.name: await self._fill(f) for f in choice.fields}
-                if not (refusal := self.submit(pending.token, choice.tool, args)):
+                args = await self._arguments(pending, choice)
+                if not (refusal := self.submit(pending.token, choice.tool, args, confirmed=True)):
                     return pending.answer.result()
                 complain(refusal)
         except EOFError:
@@ -48,25 +49,41 @@ class TerminalSeat(HumanPlayer):
         if len(choices) == 1:
             return choices[0]
         menu = [(str(number), choice.label) for number, choice in enumerate(choices, start=1)]
-        picked = await self._fill(Field("choice", self._texts("terminal.choose"), menu))
+        picked = await self._fill(Field("choice", self._texts("terminal.choose"), menu), {})
         return choices[int(picked) - 1]
 
-    async def _fill(self, field: Field) -> Any:
+    async def _arguments(self, pending: Pending, choice: Choice) -> dict[str, Any]:
+        """Each optional field offers what was understood from the words, to keep or correct."""
+        args, names = dict(choice.fixed), pending.view.names
+        for field in choice.fields:
+            heard = self.understood(pending.token, choice.tool, args.get("text", ""))
+            args[field.name] = usual = heard.get(field.name)
+            if usual or not field.after or args[field.after]:
+                args[field.name] = await self._fill(field, names, usual)
+        return args
+
+    async def _fill(self, field: Field, names: dict[Seat, str], usual: Any = None) -> Any:
         if field.values is None:
             return await self._input(f"{field.label}: ")
         shown = [
             label if value in (label, None) else f"{value} = {label}"
             for value, label in field.values
         ]
-        shown += [self._texts("terminal.optional")] if field.optional else []
+        if field.optional:
+            key = "terminal.understood" if usual else "terminal.optional"
+            shown.append(self._texts(key, value=dict(field.values).get(usual)))
         while True:
-            typed = await self._input(f"{field.label} [{', '.join(shown)}]: ")
-            if field.optional and not typed:
-                return None
+            try:
+                typed = await self._input(f"{field.label} [{', '.join(shown)}]: ")
+            except EOFError:
+                if not field.optional:
+                    raise
+                typed = ""  # what has been typed is a whole move
+            if field.optional and typed in ("", "-"):
+                return None if typed else usual
             for value, label in field.values:
-                if typed.lower() in (str(value).lower(), label.lower()) or value == read_seat(
-                    typed
-                ):
+                called = (str(value).lower(), label.lower(), names.get(value, label).lower())
+                if typed.lower() in called or value == read_seat(typed):
                     return value
             complain(self._texts("terminal.not_a_choice"))
 
@@ -99,4 +116,4 @@ class TerminalSeat(HumanPlayer):
 
     @property
     def _texts(self) -> Texts:
-        return load_texts(self.texts.lang, TEXTS)
+        return load_texts(self.texts.lang, TEXTS, Path(__file__))

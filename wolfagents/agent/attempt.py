@@ -17,9 +17,9 @@ from wolfagents.models.base import calls_in
 from wolfagents.models.repairing import UNREADABLE
 from wolfagents.telemetry import MoveSpans, ToolSpan
 from wolfagents_tools.base import Tool
+from wolfagents_tools.table import QUERIES_PER_TURN
 
 _NO_CALL = Objection("illegal", "no_call")
-QUERIES_PER_TURN = 6
 TOO_MANY_QUERIES = Objection("illegal", "too_many_queries", {"limit": QUERIES_PER_TURN})
 
 

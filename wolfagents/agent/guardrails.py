@@ -47,7 +47,8 @@ def readable(data: ToolInputGuardrailData) -> Verdict:
     attempt, given = _attempt(data), data.context
     arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
     tools = attempt.guards.game.persona(attempt.view.role).tools
-    call = legality.parse(next(t for t in tools if t.name == given.tool_name), arguments)
+    tool = next(t for t in tools if t.name == given.tool_name)
+    call = legality.parse(tool, arguments, attempt.view.names)
     if isinstance(call, Objection):
         return _verdict(attempt, call)
     attempt.call = call
@@ -75,7 +76,7 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
         return _verdict(attempt, checked)
     call, move = checked
     if "text" in call.words:
-        move.args["text"] = tidied(move.text, attempt.view.seat)
+        move.args["text"] = tidied(move.text, attempt.view.seat, attempt.view.names)
         call = call.model_copy(update={"text": move.text})
     attempt.call = call
     stated = None if unstated else call.confidence
@@ -146,7 +147,7 @@ def confidence(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     if attempt.draft.confidence is None or not attempt.may_hold:
         return Verdict.allow()
-    if drop := confidence_drop(attempt.view, attempt.draft.confidence):
+    if drop := confidence_drop(attempt.view, attempt.ask, attempt.draft.confidence):
         attempt.held = attempt.draft
     return _verdict(attempt, drop)
 

@@ -14,6 +14,7 @@ from wolfagents.engine import Ask, Event, Texts, View, quote
 from wolfagents.engine.decisions import Objection
 from wolfagents.engine.events import PastTurn
 from wolfagents.guardrails import objections
+from wolfagents_tools.table import QUERIES_PER_TURN
 
 TEXTS = Path(__file__).with_name("texts")
 Message = dict[str, Any]
@@ -26,11 +27,13 @@ class Prompt:
     def __init__(self, texts: Texts) -> None:
         self.texts = texts.over(objections.TEXTS, TEXTS)
         self._left_out: set[int] = set()  # places in the view whose words a provider refused
+        self._forgetful = False  # old turns are left out, so plans must be told as events
         self._past: dict[int, list[Message]] = {}  # each turn's messages, once written
 
     def instructions(self, role: str, options: object, strategy: str | None = None) -> str:
         """A user's `strategy` takes the place of the role's. It is a value, so it never runs."""
-        return self.texts("prompt.instructions", role=role, options=options, strategy=strategy)
+        given = {"role": role, "options": options, "strategy": strategy}
+        return self.texts("prompt.instructions", **given, queries=QUERIES_PER_TURN)
 
     def messages(self, view: View, ask: Ask) -> list[Message]:
         messages: list[Message] = []
@@ -67,7 +70,7 @@ class Prompt:
         passages += [(turn.heard, -n) for n, turn in enumerate(view.turns, start=1)]
         shown = sorted(passage for passage in passages if passage[1] not in self._left_out)
         if cause == "too_long":
-            shown = shown[: (len(shown) + 1) // 2]
+            shown, self._forgetful = shown[: (len(shown) + 1) // 2], True
         elif cause == "moderated":  # it doesn't say which passage, so first suspect the new ones
             taken = view.turns[-1].heard if view.turns else 0
             shown = [passage for passage in shown if passage[0] >= taken] or shown
@@ -84,13 +87,24 @@ class Prompt:
             line = omitted if place in self._left_out else self._line(view, view.events[place])
             if line and not (line == omitted and lines[-1:] == [omitted]):
                 lines.append(line)
-        asked = [_defused(self.texts(f"asks.{ask.prompt}", **ask.data))]
-        asked += [self.texts("prompt.beliefs")] if ask.beliefs else []
-        asked.append(self._due(ask, spell_out))
-        return {"role": "user", "content": "\n".join(lines) + "\n\n" + "\n".join(asked)}
+        notes = ["update_belief"] * ask.beliefs + ["update_plan"] * ask.plans
+        asked = [
+            self._reminder(view, news.stop, ask),
+            self.texts(f"asks.{ask.prompt}", **ask.data),
+            self.texts("prompt.notes", notes=notes) if notes else "",
+            self._due(ask, spell_out),
+        ]
+        question = _defused("\n".join(filter(None, asked)))
+        return {"role": "user", "content": "\n".join(lines) + "\n\n" + question}
+
+    def _reminder(self, view: View, heard: int, ask: Ask) -> str:
+        """Who the seat is and what it knows, which a small model loses in a long transcript."""
+        known = {"seat": view.seat, "role": view.role, "view": View(view.seat, view.events[:heard])}
+        return self.texts("prompt.reminder", **known, speaking=ask.options[0].tool.public)
 
     def _line(self, view: View, event: Event) -> str | None:
-        if event.type in ("thought", "belief", "plan") or event.data.get("speaker") == view.seat:
+        notes = ("thought", "belief") if self._forgetful else ("thought", "belief", "plan")
+        if event.type in notes or event.data.get("speaker") == view.seat:
             return None  # it is in the seat's own call
         label = "private" if not event.public else None if "speaker" in event.data else "moderator"
         prefix: str = self.texts.entries[f"prompt.{label}"] if label else ""

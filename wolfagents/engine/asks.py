@@ -91,6 +91,7 @@ class Ask:
     data: dict[str, Any] = field(default_factory=dict)
     beliefs: bool = False  # also invites `update_belief`
     public: bool = False  # the whole table knows that this seat is being waited for
+    plans: bool = False  # also invites `update_plan`
     # Filled in for a user's own code.
     text: str = ""  # the question, as a model reads it
     rejection: str | None = None  # why the last answer to it couldn't stand
@@ -163,9 +164,16 @@ def numbered_seats(count: int) -> list[Seat]:
     return [f"P{number}" for number in range(1, count + 1)]
 
 
-def most_voted(votes: Mapping[Seat, Seat | None], candidates: Sequence[Seat]) -> list[Seat]:
+def most_voted(
+    votes: Mapping[Seat, Seat | None],
+    candidates: Sequence[Seat],
+    weights: Mapping[Seat, float] | None = None,
+) -> list[Seat]:
     """Those with the most votes, in the order of `candidates`; nobody if all abstained."""
-    counts = list(map(list(votes.values()).count, candidates))
+    counts = [
+        sum((weights or {}).get(voter, 1) for voter in votes if votes[voter] == candidate)
+        for candidate in candidates
+    ]
     most = max(counts)
     return [seat for seat, count in zip(candidates, counts, strict=True) if count == most > 0]
 

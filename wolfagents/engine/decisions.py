@@ -93,6 +93,8 @@ class Decision:
                 "reasoning": self.reasoning,
                 "confidence": self.confidence,
                 "injected": self.injected,
+                # Low confidence is no alarm by itself. A fall that set off the guard is.
+                "shaken": any(save.mode == "low_confidence" for save in self.interventions),
             }
             notes.append(Event("thought", (self.seat,), thought))
         return notes

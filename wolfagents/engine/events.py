@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, Literal
 
 from wolfagents.engine.asks import Ask, Move
@@ -112,6 +113,12 @@ class View:
     @property
     def cards(self) -> dict[Seat, Card]:
         return cards(self.events)
+
+    @property
+    def names(self) -> dict[Seat, str]:
+        """The characters' names, if the game has characters."""
+        set_up = takewhile(lambda event: event.type != "phase", self.events)
+        return next((event.data["names"] for event in set_up if event.type == "cast"), {})
 
     @property
     def alive(self) -> list[Seat]:

@@ -3,7 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, Generic, TypeVar
@@ -56,15 +56,23 @@ class Plan:
 class Moderator:
     """All that a rulebook may touch: the deal, chance, and telling seats what happens."""
 
-    def __init__(self, roles: dict[Seat, str], rng: Random, stored: Sequence[Event]) -> None:
-        self._stored = stored
+    def __init__(
+        self, roles: dict[Seat, str], rng: Random, seed: int, stored: Sequence[Event]
+    ) -> None:
+        self._seed, self._stored = seed, stored
+        self.names: dict[Seat, str] = {}  # of the characters, if there are any
         self.roles = roles
         self.rng = rng
         self.round = 0
+        self.recalled: set[str] = set()  # the types of stored event that a replay reads
         self.events: list[Event] = []
 
     def tell(self, audience: Audience, type: str, /, **data: Any) -> None:
         self.events.append(Event(type, audience, data))
+
+    def chance(self, purpose: str) -> Random:
+        """A seeded stream apart from `rng`, for a draw that must change no other."""
+        return Random(f"{self._seed}/{purpose}")
 
     def draw_words(self, items: Sequence[T], count: int, lots: int) -> list[T]:
         """Some of a list that may be edited. The draw is among a fixed number of `lots`, so the
@@ -79,6 +87,7 @@ class Moderator:
     def recall(self, type: str) -> dict[str, Any]:
         """In a replay, the data of the first such event; otherwise nothing. Words that were drawn
         from a list come from here, since the list may have changed."""
+        self.recalled.add(type)
         return next((event.data for event in self._stored if event.type == type), {})
 
     def phase(self, name: str, *, night: bool = False) -> None:
@@ -89,6 +98,7 @@ class Moderator:
         """Publish a speech. No words, for whatever reason, is always the same placeholder."""
         if move.text:
             said = {"speaker": seat, "claim": None, "accusation": None, **move.args, **data}
+            said |= {"name": self.names[seat]} if self.names else {}
             self.events.append(Event("speech", ALL, said))
         else:
             self.tell(ALL, "silence", seat=seat)
@@ -165,6 +175,10 @@ class Game(ABC, Generic[OptionsT]):
         """The side that a role starts on."""
         return role
 
+    def is_open(self, role: str) -> bool:
+        """Whether the whole table knows from the start who has this role."""
+        return False
+
     def told_role(self, role: str) -> str:
         """The role that a seat is told it has."""
         return role
@@ -178,17 +192,12 @@ class Game(ABC, Generic[OptionsT]):
 
     def secrets(self, view: View) -> Secrets:
         """What the leak check may know of a speaker."""
-        private = [e.data for e in view.events if not e.public]
-        return Secrets(
-            self.texts.lang,
-            view.seat,
-            view.role,
-            private=tuple(
-                f"{data['speaker']}: {data['text']}" if "speaker" in data else data["reasoning"]
-                for data in private
-                if "speaker" in data or "reasoning" in data
-            ),
-            public=tuple(f"{data['speaker']}: {data['text']}" for data in view.speeches),
+        known = Secrets(self.texts.lang, view.seat, view.role, names=tuple(view.names.items()))
+        lines = [(e.public, known.unnamed(line)) for e in view.events if (line := _words_in(e))]
+        return replace(
+            known,
+            private=tuple(line for public, line in lines if not public),
+            public=tuple(line for public, line in lines if public),
         )
 
     @staticmethod
@@ -200,6 +209,24 @@ class Game(ABC, Generic[OptionsT]):
         """This game's own objection to an agent's otherwise legal move."""
         return None
 
+    def review_typed(self, view: View, move: Move) -> Objection | None:
+        """The same for a person's move. Only what breaks a rule of the game belongs here."""
+        return None
+
+    def understand(self, view: View, text: str) -> dict[str, Any]:
+        """The optional arguments that the offline model would take a speech's words to mean."""
+        return {}
+
     def planted_leaks(self, view: View) -> list[str]:
         """Speeches that would give this seat's secrets away, for fault injection."""
         return []
+
+
+def _words_in(event: Event) -> str | None:
+    """What a player said, thought or planned."""
+    data = event.data
+    if "speaker" in data:
+        return f"{data['speaker']}: {data['text']}"
+    if event.type == "plan":
+        return "\n".join((data["goal"], *data["steps"]))
+    return data.get("reasoning")

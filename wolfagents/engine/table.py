@@ -32,7 +32,7 @@ class Table:
         self.ending: Ending | None = None
         self._views: dict[Seat, tuple[int, tuple[Event, ...]]] = {}  # events read, events seen
         self._turns: dict[Seat, list[PastTurn]] = {seat: [] for seat in self.roles}
-        self._moderator = Moderator(self.roles, rng, stored)
+        self._moderator = Moderator(self.roles, rng, seed, stored)
         self._script = self._play()
         self.asks: list[Ask] = _in_seat_order(next(self._script))
 
@@ -43,6 +43,10 @@ class Table:
     @property
     def round(self) -> int:
         return self._moderator.round
+
+    @property
+    def recalled(self) -> set[str]:
+        return self._moderator.recalled
 
     def view(self, seat: Seat) -> View:
         read, seen = self._views.get(seat, (0, ()))
@@ -86,7 +90,8 @@ class Table:
 
     def _play(self) -> Script[None]:
         game, tell = self.game, self._moderator.tell
-        tell(ALL, "game_started", game=game.name, seats=list(self.roles))
+        shown = {seat: role for seat, role in self.roles.items() if game.is_open(role)}
+        tell(ALL, "game_started", game=game.name, seats=list(self.roles), roles=shown)
         tell(GOD, "dealt", roles=self.roles)
         for seat, role in self.roles.items():
             told = game.told_role(role)

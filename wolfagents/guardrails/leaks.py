@@ -13,4 +13,4 @@ def find_leak(
     """The kind of leak, if any. Scaffolding is one in every game; the rest is the game's own."""
     if is_scaffolding(text):
         return "scaffolding"
-    return None if claim in secrets.may_reveal else game.find_leak(secrets, text)
+    return None if claim in secrets.may_reveal else game.find_leak(secrets, secrets.unnamed(text))

@@ -1,6 +1,7 @@
 """Is the call a legal move?"""
 
 import json
+from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -8,7 +9,7 @@ from pydantic_core import from_json
 
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.decisions import Objection
-from wolfagents.engine.events import View
+from wolfagents.engine.events import Seat, View
 from wolfagents_tools.base import Action, Tool, nullable
 
 ToolT = TypeVar("ToolT", bound=Tool)
@@ -18,14 +19,17 @@ def check(view: View, ask: Ask, tool: str, arguments: str) -> tuple[Action, Move
     """The call and the move that it makes, if that answers the ask."""
     if tool not in ask.tools:
         return Objection("illegal", "wrong_tool")  # naming it makes small models call it again
-    call = parse(ask.tools[tool], arguments)
+    call = parse(ask.tools[tool], arguments, view.names)
     if isinstance(call, Objection):
         return call
     move = ask.completed(Move(tool, call.move_arguments))
     return _why_not(view, ask, move) or (call, move)
 
 
-def parse(tool: type[ToolT], arguments: str) -> ToolT | Objection:
+def parse(
+    tool: type[ToolT], arguments: str, names: Mapping[Seat, str] | None = None
+) -> ToolT | Objection:
+    """A character's name will do wherever a seat is wanted."""
     try:
         given = from_json(arguments)
     except ValueError:
@@ -35,11 +39,12 @@ def parse(tool: type[ToolT], arguments: str) -> ToolT | Objection:
     if given.keys() <= tool.model_fields.keys():  # or a misnamed target would become an abstention
         given = {name: None for name, field in tool.model_fields.items() if nullable(field)} | given
     try:
-        return tool.model_validate(given)
+        return tool.model_validate(given, context=names)
     except ValidationError as error:
         problems = error.errors()[:4]
     listed = "; ".join(f"`{(p['loc'] or [tool.name])[0]}`: {p['msg']}" for p in problems)
-    return Objection("illegal", "bad_arguments", {"problems": listed})
+    first = (problems[0]["loc"] or [tool.name])[0]
+    return Objection("illegal", "bad_arguments", {"problems": listed, "argument": first})
 
 
 def _why_not(view: View, ask: Ask, move: Move) -> Objection | None:

@@ -27,10 +27,11 @@ def runaway(text: str) -> Objection | None:
 def unfit(view: View, text: str, texts: Texts) -> Objection | None:
     if not words(text):
         return Objection("off_topic", "empty")
-    cards, seats = view.cards, mentioned(text)
+    plain = with_seat_ids(text, view.names)
+    cards, seats = view.cards, mentioned(plain)
     if stranger := next((seat for seat in seats if seat not in cards), None):
         return Objection("off_topic", "no_such_player", {"seat": stranger})
-    for seat in _treated_as_in_play(text, texts):
+    for seat in _treated_as_in_play(plain, texts):
         if cards[seat].out and seat != view.seat:
             return Objection("off_topic", "dead_player", {"seat": seat})
     if len(words(text)) >= _SHORT:
@@ -48,7 +49,7 @@ def _on_topic(text: str, texts: Texts) -> bool:
 
 
 def _treated_as_in_play(text: str, texts: Texts) -> list[str]:
-    text = with_seat_ids(text).replace("’", "'")
+    text = text.replace("’", "'")
     return [
         seat
         for pattern in texts.over(TEXTS).entries["patterns.in_play"]

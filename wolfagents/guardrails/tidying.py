@@ -1,11 +1,12 @@
 """Takes off what a model copies from the transcript: its own label, and quotes round the whole."""
 
 import re
+from collections.abc import Mapping
 
 from wolfagents.engine.events import Seat
 from wolfagents.engine.mentions import with_seat_ids
 
-# "P2:", "**Player 2 (villager):**", "P2 says, claiming seer:", "2号玩家发言：", "[P2]"
+# "P2:", "Mira:", "**Player 2 (villager):**", "P2 says, claiming seer:", "2号玩家发言：", "[P2]"
 _LABEL = re.compile(
     r"[*\[【]*(?P<who>[\w ]{2,10}?)(?:[\]】]\**(?: ?[:：])?|\** ?(?:[(（][^()（）\n]{1,20}[)）])?"
     r" ?(?:says|said|发言|说)?(?:[,，] ?(?:claiming|accusing|自称|指认)[\w ]{1,20})*\**[:：]\**)\s*"
@@ -13,16 +14,17 @@ _LABEL = re.compile(
 _QUOTES = {'"': '"', "“": "”", "「": "」", "『": "』"}
 
 
-def tidied(text: str, speaker: Seat) -> str:
-    while (bare := _unquoted(_unlabelled(text, speaker))) != text:
+def tidied(text: str, speaker: Seat, names: Mapping[Seat, str] | None = None) -> str:
+    while (bare := _unquoted(_unlabelled(text, speaker, names))) != text:
         text = bare
     return text
 
 
-def _unlabelled(text: str, speaker: Seat) -> str:
+def _unlabelled(text: str, speaker: Seat, names: Mapping[Seat, str] | None) -> str:
     """Another seat's label stays, since it addresses or quotes that player."""
     label = _LABEL.match(text)
-    return text[label.end() :] if label and with_seat_ids(label["who"].strip()) == speaker else text
+    own = label and with_seat_ids(label["who"].strip(), names) == speaker
+    return text[label.end() :] if label and own else text
 
 
 def _unquoted(text: str) -> str:

@@ -67,7 +67,7 @@ def fork(
     kept = [row for row in store.decisions(game.id) if row.step < step]
     kept += [DecisionRow(step, made) for other, made in answers.items() if other != seat]
     if move:
-        edited = typed_move(table.view(seat), ask, *move)
+        edited = typed_move(table.game, table.view(seat), ask, *move)
         if isinstance(edited, Objection):
             raise ConfigError(refusal(table.game.texts, edited))
         kept.append(DecisionRow(step, Decision(seat, edited, "edited")))

@@ -53,7 +53,7 @@ class SharedSeat(HumanPlayer):
     def __init__(
         self, game: Game[Any], timeout: float, agent: Callable[[Model], AgentPlayer]
     ) -> None:
-        super().__init__(game.texts, timeout)
+        super().__init__(game, timeout)
         self._model = ClientModel(timeout)
         self._agent = agent(self._model)
         self._joined = asyncio.Event()

@@ -16,6 +16,7 @@ class Field:
     label: str
     values: list[tuple[Any, str]] | None  # each legal value with its label; None for free text
     optional: bool = False
+    after: str | None = None  # the field that must be filled before this one is worth showing
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,12 +44,15 @@ def form(texts: Texts, ask: Ask) -> Form:
 def _choice(texts: Texts, option: Option) -> Choice:
     def field(name: str, values: Any = None, optional: bool = False) -> Field:
         labelled = None if values is None else [(value, _label(texts, value)) for value in values]
-        return Field(name, texts(f"labels.{name}"), labelled, optional)
+        after = texts.entries.get(f"shown_after.{name}")
+        return Field(name, texts(f"labels.{name}"), labelled, optional, after)
 
     fixed = {name: values[0] for name, values in option.choices.items() if len(values) == 1}
     fields = [field(name, values) for name, values in option.choices.items() if name not in fixed]
     fields += [field(name) for name in option.tool.words]
     fields += [field(name, values, optional=True) for name, values in option.extras.items()]
+    if (wording := f"tools.{option.tool.name}.choice") in texts:
+        return Choice(option.tool.name, texts(wording, **fixed), fixed, fields)
     named = [value for value in fixed.values() if value is not None] or list(fixed.values())
     label = [texts(f"tools.{option.tool.name}.label"), *(_label(texts, v) for v in named)]
     return Choice(option.tool.name, " ".join(label), fixed, fields)

@@ -12,6 +12,7 @@ from typing import Any
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.decisions import Decision, Intervention, Objection
 from wolfagents.engine.events import View
+from wolfagents.engine.game import Game
 from wolfagents.engine.texts import Texts
 from wolfagents.guardrails import legality, objections
 from wolfagents.players.forms import TEXTS
@@ -20,14 +21,18 @@ from wolfagents.players.player import Chance
 SPEECH_LIMIT = 1000  # characters
 
 
-def typed_move(view: View, ask: Ask, tool: str, args: dict[str, Any]) -> Move | Objection:
-    """A move that a person made. It must be legal, but they may say what they like."""
+def typed_move(
+    game: Game[Any], view: View, ask: Ask, tool: str, args: dict[str, Any]
+) -> Move | Objection:
+    """A move that a person made. It must keep the game's rules, but no guardrail reads it."""
     if any(isinstance(value, str) and len(value) > SPEECH_LIMIT for value in args.values()):
         return Objection("illegal", "too_long", {"limit": SPEECH_LIMIT})
     checked = legality.check(
         view, ask, tool, json.dumps({**args, "reasoning": "", "confidence": 1})
     )
-    return checked if isinstance(checked, Objection) else checked[1]
+    if isinstance(checked, Objection):
+        return checked
+    return game.review_typed(view, checked[1]) or checked[1]
 
 
 def refusal(texts: Texts, objection: Objection) -> str:
@@ -48,8 +53,8 @@ class Pending:
 class HumanPlayer:
     """`pending` may be read, and `submit` called, from any thread."""
 
-    def __init__(self, texts: Texts, timeout: float) -> None:
-        self.texts, self._timeout = texts, timeout
+    def __init__(self, game: Game[Any], timeout: float) -> None:
+        self._game, self.texts, self._timeout = game, game.texts, timeout
         self.pending: Pending | None = None
 
     async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
@@ -71,13 +76,32 @@ class HumanPlayer:
             view.seat, ask.fallback(chance("fallback")), "fallback", interventions=[missed]
         )
 
-    def submit(self, token: str, tool: str, args: dict[str, Any]) -> str | None:
-        """Make a move. Returns why it was refused, if it was."""
+    def understood(self, token: str, tool: str, text: str) -> dict[str, Any]:
+        """What offline players would hear in a draft: values for its form's optional fields."""
+        pending = self.pending
+        if not pending or pending.token != token or tool not in pending.ask.tools:
+            return {}
+        extras = next(each.extras for each in pending.ask.options if each.tool.name == tool)
+        heard = self._game.understand(pending.view, text[:SPEECH_LIMIT])
+        return {
+            name: value if value in extras[name] else None
+            for name, value in heard.items()
+            if name in extras
+        }
+
+    def submit(
+        self, token: str, tool: str, args: dict[str, Any], *, confirmed: bool = False
+    ) -> str | None:
+        """Make a move. Returns why it was refused, if it was. With `confirmed`, the person has
+        seen what was `understood`, so a field that they left empty is meant to be."""
         pending = self.pending
         verdict: Move | Objection = Objection("illegal", "stale")
         if pending and pending.token == token:
-            verdict = typed_move(pending.view, pending.ask, tool, args)
+            verdict = typed_move(self._game, pending.view, pending.ask, tool, args)
         if pending and isinstance(verdict, Move):
+            if confirmed and (heard := self.understood(token, tool, verdict.text)):
+                misheard = [name for name in heard if heard[name] not in (None, verdict.args[name])]
+                verdict.args |= {"misheard": misheard} if misheard else {}
             with suppress(InvalidStateError):  # a double click
                 pending.answer.set_result(verdict)
                 return None

@@ -11,6 +11,17 @@ from wolfagents.store.legend import Legend
 Json = dict[str, Any]
 
 _PROVIDERS = ("openai/", "dashscope/", "deepseek/", "openrouter/", "ollama/")
+_PLAYED_UNDER: dict[str, Json] = {
+    "werewolf": {
+        "characters": False,
+        "names": "",
+        "manners": "",
+        "sheriff": False,
+        "speaking_order": "seats",
+        "logs_first_split": True,
+    },
+    "adventure": {"tells_after_roll": True},
+}
 _STOCK_NAMES = {
     "en": "Aldric Brenna Corwin Dara Edda Fenn Garrick Ilsa Joren Mirel",
     "zh": "阿岚 白术 苍耳 丹朱 飞廉 贺兰 九歌 陆离 南星 青黛",
@@ -31,6 +42,7 @@ def setup_in_format_2(stored: str) -> str:
             route["api_key_env"] = "WOLFAGENTS_API_KEY"
         if not any(each.get("max_tokens") for each in written):
             route["max_tokens"] = None  # it was only the default
+    config["options"] |= _PLAYED_UNDER.get(config["game"], {})
     if config["game"] == "adventure":
         given = config["options"]["names"].replace("，", ",").replace("、", ",").split(",")
         unused = set(_STOCK_NAMES[config["lang"]].split()) - {name.strip() for name in given}

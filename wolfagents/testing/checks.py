@@ -81,8 +81,12 @@ def asks_can_be_answered(config: Config) -> None:
                 else "Hi"
                 for place, field in enumerate(choice.fields)
             }
-            made = typed_move(view, ask, choice.tool, choice.fixed | picked)
-            _require(isinstance(made, Move), f"A person can't answer {ask.prompt}: {made}.")
+            filled = Move(choice.tool, choice.fixed | picked)
+            made = typed_move(game, view, ask, filled.tool, filled.args)
+            _require(  # the game may well want other words than "Hi"
+                isinstance(made, Move) or made == game.review_typed(view, filled),
+                f"A person can't answer {ask.prompt}: {made}.",
+            )
 
 
 def catches_its_planted_leaks(config: Config) -> None:

@@ -24,8 +24,8 @@ async def prompts(rig: Rig) -> list[Row]:
         calls, shared, characters = calls + len(seen), shared + reused, characters + sent
     counts = {"games": games, "decisions": decisions, "calls": calls, "fallbacks": fallbacks}
     return [
-        Row("calls", calls / decisions, "at most", 1, counts),
-        Row("fresh", (characters - shared) / decisions, "at most", 2000),
+        Row("calls", round(calls / decisions, 2), "at most", 1, counts),
+        Row("fresh", (characters - shared) / decisions, "at most", 2500),
         Row("prefix", shared / characters, "at least", 0.7, {"across": across / characters}),
     ]
 

@@ -53,7 +53,7 @@ def _calls(request: Json, rng: Random) -> list[tuple[str, str]]:
         "reasoning": _sentences("reasoning", 2, rng),
         "confidence": rng.randint(55, 95) / 100,
         "text": speech(seats, rng) if tool == "speak" else _sentences("pack", 2, rng),
-        # The last line doesn't say which potion goes with which seat, so the witch uses none.
+        # The last line alone doesn't say which potion goes with which seat.
         "potion": "none",
         "target": rng.choice(choices) if choices and tool != "use_potion" else None,
     }
@@ -62,6 +62,9 @@ def _calls(request: Json, rng: Random) -> list[tuple[str, str]]:
     if "update_belief" in ask:
         suspicion = {seat: rng.randint(5, 95) / 100 for seat in seats}
         calls.insert(0, ("update_belief", json.dumps({"suspicion": suspicion})))
+    if "update_plan" in ask:
+        plan = {"goal": _sentences("reasoning", 1, rng), "steps": rng.sample(PHRASES["pack"], 2)}
+        calls.insert(0, ("update_plan", json.dumps(plan)))
     return calls
 
 

@@ -8,7 +8,18 @@ from unittest.mock import patch
 from agents import Model
 
 from wolfagents.agent import AgentPlayer
-from wolfagents.engine import Ask, Decision, Event, Intervention, Move, Plan, Seat, Source, View
+from wolfagents.engine import (
+    Agenda,
+    Ask,
+    Decision,
+    Event,
+    Intervention,
+    Move,
+    Plan,
+    Seat,
+    Source,
+    View,
+)
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
 from wolfagents.models import FaultyModel, OfflineModel, Servers, current
@@ -22,6 +33,7 @@ from wolfagents_evals.tap import Tap
 
 _OWN_FAULTS = 0.15  # so that rejections and retries are compared too
 _OTHERS_FAULTS, _OTHERS_REAL = 0.5, 0.08  # few of the others' turns are worth a run of the SDK
+_LOOKS_UP = 0.1
 _SOURCES: tuple[Source, ...] = ("model", "model", "fallback", "human")
 
 
@@ -46,14 +58,17 @@ class _Actor:
             f"Note {rng.randrange(10**6)}. {hostile_words(self.agent.guards.game.texts, rng)}"
         )
         beliefs = {seat: rng.randrange(100) / 100 for seat in view.cards} if ask.beliefs else None
-        plan = Plan(move, reasoning, rng.uniform(0.4, 1), beliefs)
+        agenda = Agenda(f"Goal {rng.randrange(10**6)}.", (reasoning[:300],)) if ask.plans else None
+        query = Move("review_votes", {}) if ask.beliefs and rng.random() < _LOOKS_UP else None
+        plan = Plan(move, reasoning, rng.uniform(0.4, 1), beliefs, agenda, query)
         if rng.random() < self.share_real:
             self.lines[ask.seat] = plan
             made = await self.agent.decide(view, ask, lambda purpose: Random(f"{salt}/{purpose}"))
             return replace(made, move=move)  # the plot holds, whatever the guardrails made of it
         draft = Intervention("leak", "scaffolding", "asked_again", ask.seat, draft=reasoning)
         decision = Decision(ask.seat, move, rng.choice(_SOURCES), reasoning, plan.confidence)
-        return replace(decision, beliefs=beliefs, interventions=[draft] * rng.randrange(3))
+        drafts = [draft] * rng.randrange(3)
+        return replace(decision, beliefs=beliefs, agenda=agenda, interventions=drafts)
 
 
 def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str) -> list[str]:

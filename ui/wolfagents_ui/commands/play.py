@@ -98,7 +98,7 @@ def _run(store: Store, game_id: str, as_json: bool) -> None:
         async with Servers() as servers:
             match = Match(store, game_id, servers)
             if seat:
-                match.players[seat] = TerminalSeat(match.game.texts, config.human_timeout)
+                match.players[seat] = TerminalSeat(match.game, config.human_timeout)
             await match.run(printer.event)
 
     try:

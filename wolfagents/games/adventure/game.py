@@ -46,11 +46,14 @@ class Adventure(Game[AdventureOptions]):
             own += [tools.PickSpeaker] if self.options.speaker == "storyteller" else []
         return Persona([tools.Narrate, *own], PLAY_TEMPERATURE)
 
+    def is_open(self, role: str) -> bool:
+        return True
+
     def temperature(self, view: View) -> float:
         return SET_UP_TEMPERATURE if _in_set_up(view) else PLAY_TEMPERATURE
 
     def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
-        return Teller(view, ask, self.texts, rng).plan()
+        return Teller(view, ask, self.texts, rng, self._most_words).plan()
 
     def secrets(self, view: View) -> Secrets:
         kept = view.last("secret_kept")
@@ -62,15 +65,23 @@ class Adventure(Game[AdventureOptions]):
             return Objection("off_topic", "secret_length")
         if move.tool != tools.Narrate.name:
             return None
-        if len(words(move.text)) > _SLACK[self.texts.lang] * self.options.word_limit:
+        if len(words(move.text)) > self._most_words:
             return Objection("off_topic", "wordy", {"limit": self.options.word_limit})
         if not _in_set_up(view) and (name := checks.spoken_for(view, move.text, self.texts)):
             return Objection("off_topic", "spoke_for", {"name": name})
         return None
 
+    def review_typed(self, view: View, move: Move) -> Objection | None:
+        unwritten = "text" in move.args and not move.text
+        return Objection("illegal", "empty") if unwritten else None
+
     def planted_leaks(self, view: View) -> list[str]:
         secret = self.secrets(view).word
         return [self.texts("faults.secret", secret=secret)] if secret else []
+
+    @property
+    def _most_words(self) -> int:
+        return _SLACK[self.texts.lang] * self.options.word_limit
 
 
 def _in_set_up(view: View) -> bool:

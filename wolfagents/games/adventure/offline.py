@@ -1,5 +1,6 @@
-"""The offline model at Adventure: stock tales, told as the dice fall."""
+"""The offline model at Adventure: stock tales, told as the dice fall, round the players' words."""
 
+from collections.abc import Sequence
 from random import Random
 from typing import Any
 
@@ -7,13 +8,18 @@ from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.events import View
 from wolfagents.engine.game import Plan
 from wolfagents.engine.texts import Texts
-from wolfagents.games.adventure.story import HEALTH, NEEDS, STORYTELLER
+from wolfagents.engine.words import words
+from wolfagents.games.adventure import echo
+from wolfagents.games.adventure.checks import spoken_for
+from wolfagents.games.adventure.story import APPROACHES, HEALTH, NEEDS, STORYTELLER
 
 
 class Teller:
-    def __init__(self, view: View, ask: Ask, texts: Texts, rng: Random) -> None:
+    def __init__(self, view: View, ask: Ask, texts: Texts, rng: Random, most_words: int) -> None:
         self.view, self.ask, self.texts, self.rng = view, ask, texts, rng
+        self.most_words = most_words
         self.party = view.all("party")[0]
+        self.quest = echo.gist(self.party["quest"], texts)  # the user's own, if any
         self.roll = view.last("rolled") or {"progress": 0}
         self.worlds: list[dict[str, Any]] = texts.entries["worlds"]
 
@@ -25,16 +31,21 @@ class Teller:
     # The storyteller
 
     def _keep_secret(self) -> Move:
-        return Move("keep_secret", {"text": self.rng.choice(self.worlds)["secret"]})
+        """That of the tale which has most in common with the quest."""
+        asked = {word for word in words(self.party["quest"]) if len(word) > 3 or not word.isascii()}
+
+        def fit(world: dict[str, Any]) -> tuple[int, float]:
+            named = [world["place"], *(obstacle["name"] for obstacle in world["obstacles"])]
+            return len(asked.intersection(words(" ".join(named)))), self.rng.random()
+
+        return Move("keep_secret", {"text": max(self.worlds, key=fit)["secret"]})
 
     def _describe(self) -> Move:
         item = self.view.cards[self.ask.data["hero"]].facts["items"][0]
         return self._narrate(self._say("describe", trade=self._say("trades"), item=item))
 
     def _quest(self) -> Move:
-        return self._narrate(
-            self._say("own_quest" if self.party["quest"] else "quest"), self._say("ahead")
-        )
+        return self._narrate(self._say("own.quest" if self.quest else "quest"), self._say("ahead"))
 
     def _pick_speaker(self) -> Move:
         rolls = [roll["seat"] for roll in self.view.all("rolled")]
@@ -55,18 +66,34 @@ class Teller:
         scene = events[len(events) - events[::-1].index("rolled") :]
         if not self.roll["success"]:
             fallen = self.view.cards[self.ask.data["hero"]].out
-            return self._narrate(self._say("fallen" if fallen else "wounded"), self._say("still"))
+            harm = self._say("fallen" if fallen else "wounded")
+            return self._narrate(self._echo(), harm, self._say("still"))
         find = self._say("find", **self.view.all("item_found")[-1]) if "item_found" in scene else ""
         truth = self._world["truth"] if "secret_found" in scene else ""
-        return self._narrate(self._say("passed"), find, truth, self._say("ahead"))
+        passed = self._say("own.passed" if self.quest else "passed")
+        return self._narrate(self._echo(), passed, truth, find, self._say("ahead"))
 
     def _close(self) -> Move:
         names = [
             self.party["names"][s] for s, c in self.view.cards.items() if c.facts and not c.out
         ]
-        return self._narrate(self._say(f"close.{self.ask.data['outcome']}", names=names))
+        key = f"{'own.' if self.quest else ''}close.{self.ask.data['outcome']}"
+        return self._narrate(self._echo(), self._say(key, names=names))
+
+    def _echo(self) -> str:
+        """How the hero's own attempt went, if it is the last thing said and no stock one."""
+        last = (self.view.speeches or [{"speaker": STORYTELLER}])[-1]
+        if last["speaker"] == STORYTELLER or self._stock_approach(last["text"]):
+            return ""
+        deed, how = echo.deed(last["text"], self.texts), "won" if self.roll["success"] else "lost"
+        said = {"name": last["name"], "deed": deed, "words": echo.gist(last["text"], self.texts)}
+        told = self._say(f"{'deed' if deed else 'words'}.{how}", **said)
+        return "" if spoken_for(self.view, told, self.texts) else told
 
     # A hero
+
+    def _declare(self) -> Move:
+        return self._narrate(self._attempt(self._best_approach()))
 
     def _act(self) -> Move:
         wounded = self.view.cards[self.view.seat].facts["health"] <= HEALTH // 2
@@ -76,20 +103,33 @@ class Teller:
         for item in self.ask.data["items"]:
             if wounded if item == "potion" else stakes:
                 return Move("use_item", {"item": item})
-        fitting = self._obstacle_heard.get("ways") or self.ask.options[0].choices["approach"]
+        said = [s["text"] for s in self.view.speeches[-1:] if s["speaker"] == self.view.seat]
+        approach = self._stock_approach("".join(said)) or self._best_approach()
+        return Move("roll", {"approach": approach})
+
+    def _best_approach(self) -> str:
+        fitting: Sequence[str] = self._obstacle_heard.get("ways") or APPROACHES
         # What has just failed isn't tried again.
         fresh = [
             way for way in fitting if self.roll.get("success", True) or way != self.roll["approach"]
         ]
-        return Move("roll", {"approach": self.rng.choice(fresh or fitting)})
+        return self.rng.choice(fresh or fitting)
 
     def _tell(self) -> Move:
+        result = self._say("won" if self.roll["success"] else "lost")
+        return self._narrate(self._attempt(self.roll["approach"]), result)
+
+    def _attempt(self, approach: str) -> str:
         obstacle = self._obstacle_heard.get("name") or self.texts("offline.something")
-        used = (
-            self._say("with_item", **self.view.all("item_used")[-1]) if self.roll["bonus"] else ""
-        )
-        attempt = self._say(f"attempt.{self.roll['approach']}", obstacle=obstacle)
-        return self._narrate(used, attempt, self._say("won" if self.roll["success"] else "lost"))
+        return self._say(f"attempt.{approach}", obstacle=obstacle)
+
+    def _stock_approach(self, text: str) -> str | None:
+        """The approach that these words stand for, if they are one of our own phrasings."""
+        for approach in APPROACHES:
+            for phrasing in self.texts.entries[f"offline.attempt.{approach}"]:
+                if all(part in text for part in phrasing.split("{{ obstacle }}")):
+                    return approach
+        return None
 
     @property
     def _obstacle_heard(self) -> dict[str, Any]:
@@ -109,7 +149,7 @@ class Teller:
         return next((w for w in self.worlds if w["secret"] == kept["secret"]), self.worlds[0])
 
     def _say(self, key: str, **data: Any) -> str:
-        known = {"quest": self.party["quest"], **self.ask.data}
+        known = {"quest": self.quest, **self.ask.data}
         if self.view.seat == STORYTELLER:
             known |= self._world | self._obstacles()
         heard = "".join(speech["text"] for speech in self.view.speeches)
@@ -126,4 +166,8 @@ class Teller:
         return {"obstacle": at(progress), "behind": at(progress - 1), "foe": foe}
 
     def _narrate(self, *sentences: str) -> Move:
-        return Move("narrate", {"text": self.texts.join(*sentences)})
+        """Under a low word limit, the middle of a passage gives way to its start and its end."""
+        told = list(filter(None, sentences))
+        while len(told) > 1 and len(words(" ".join(told))) > self.most_words:
+            del told[-2]
+        return Move("narrate", {"text": self.texts.join(*told)})

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import PydanticCustomError
 
 from wolfagents.engine.game import Options
 from wolfagents_tools.fields import Lowercase
@@ -21,6 +22,8 @@ class AdventureOptions(Options):
     speaker: Annotated[Literal["in_turn", "storyteller"], Lowercase] = "in_turn"
     # The size of the draw for stock names. Games in format 1 were played with other sizes.
     name_lots: SkipJsonSchema[int] = Field(10, ge=MAX_HEROES, le=10)
+    # In format 1 a hero told of the attempt after the roll, not before it.
+    tells_after_roll: SkipJsonSchema[bool] = False
 
     @property
     def given_names(self) -> list[str]:
@@ -41,11 +44,17 @@ class AdventureOptions(Options):
     def _names_fit(self) -> Self:
         names = self.given_names
         if len(names) > self.heroes:
-            raise ValueError(f"there are {len(names)} names for {self.heroes} heroes")
+            raise PydanticCustomError(
+                "too_many_names",
+                "there are {names} names for {heroes} heroes",
+                {"names": len(names), "heroes": self.heroes},
+            )
         if len({name.lower() for name in names}) < len(names):
-            raise ValueError("two heroes have the same name")
+            raise PydanticCustomError("same_name", "two heroes have the same name")
         if not all(re.fullmatch(r"[\w '’·.-]{1,24}", name) for name in names):
-            raise ValueError("a name is up to 24 letters, digits, spaces and hyphens")
+            raise PydanticCustomError(
+                "bad_name", "a name is up to 24 letters, digits, spaces and hyphens"
+            )
         return self
 
 

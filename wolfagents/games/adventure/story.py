@@ -15,6 +15,7 @@ STORYTELLER = "P1"
 HEALTH, POTION_HEALS, ITEM_BONUS = tools.HEALTH, 4, 4
 NEEDS, GREAT, FUMBLE = 10, 16, 4  # on a twenty-sided die
 ITEMS = get_args(tools.Item)
+APPROACHES: tuple[str, ...] = get_args(tools.Approach)
 
 
 @dataclass(slots=True)
@@ -80,9 +81,11 @@ class Story:
         yield from self._narrate(STORYTELLER, "quest")
 
     def _attempt(self, seat: Seat) -> Script[int]:
-        """A hero's turn is three asks at most: perhaps an item, then the roll, then the telling."""
+        """A hero's turn is three asks at most: the deed, perhaps an item, then the roll."""
         hero, tell, bonus = self.heroes[seat], self.moderator.tell, 0
-        roll = Option(tools.Roll, {"approach": get_args(tools.Approach)})
+        if not self.options.tells_after_roll:
+            yield from self._narrate(seat, "declare")
+        roll = Option(tools.Roll, {"approach": APPROACHES})
         held = list(dict.fromkeys(hero.items))
         use = [Option(tools.UseItem, {"item": held}, spends=True)] if held else []
         move = yield from ask(Ask(seat, "act", [roll, *use], {"items": held}, public=True))
@@ -105,7 +108,8 @@ class Story:
         if success and not self.found and (searched or self.progress >= self.goal - 1):
             self.found = True
             tell(ALL, "secret_found", name=hero.name, secret=self.secret)
-        yield from self._narrate(seat, "tell", success=success)
+        if self.options.tells_after_roll:
+            yield from self._narrate(seat, "tell", success=success)
         return die + bonus
 
     def _consequence(self, seat: Seat, total: int) -> Script[None]:

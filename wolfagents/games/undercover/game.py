@@ -16,7 +16,14 @@ from wolfagents.games.undercover import offline
 from wolfagents.games.undercover.leaks import find_leak
 from wolfagents.games.undercover.options import UndercoverOptions, is_usable
 from wolfagents.games.undercover.wordbank import bank
-from wolfagents_tools.table import Speak, UpdateBelief, Vote
+from wolfagents_tools.table import (
+    ReviewSpeeches,
+    ReviewVotes,
+    Speak,
+    UpdateBelief,
+    UpdatePlan,
+    Vote,
+)
 from wolfagents_tools.undercover import PickWords
 
 CLUE_LENGTH = {"en": (5, 50), "zh": (10, 100)}  # words; characters
@@ -57,7 +64,7 @@ class Undercover(Game[UndercoverOptions]):
             moderator.round += 1
             moderator.phase("clues")
             for seat in alive:
-                clue = Ask(seat, "describe", [Option(Speak)], self._limits, public=True)
+                clue = Ask(seat, "describe", [Option(Speak)], self._limits, public=True, plans=True)
                 moderator.say(seat, (yield from ask(clue)))
             order.append(out := (yield from self._vote(moderator, alive)))
             alive.remove(out)
@@ -98,14 +105,15 @@ class Undercover(Game[UndercoverOptions]):
         return moderator.rng.choice(leaders)
 
     def persona(self, role: str) -> Persona:
-        return (
-            Persona([PickWords], 1.0)
-            if role == "host"
-            else Persona([Speak, Vote, UpdateBelief], 0.7)
-        )
+        if role == "host":
+            return Persona([PickWords], 1.0)
+        return Persona([Speak, Vote, UpdateBelief, UpdatePlan, ReviewVotes, ReviewSpeeches], 0.7)
 
     def side(self, role: str) -> str:
         return "civilians" if role == "civilian" else role
+
+    def is_open(self, role: str) -> bool:
+        return role == "host"
 
     def told_role(self, role: str) -> str:
         return UNTOLD if self.options.blind and role != "host" else role
@@ -117,10 +125,8 @@ class Undercover(Game[UndercoverOptions]):
         if not roles - {"host"}:
             return self
         if unknown := self._outside_bank(self.options.pair):
-            raise ConfigError(
-                f"Offline players can't describe {unknown[0]!r}, which isn't in the word bank. "
-                "Use --model, or leave the words to the host."
-            )
+            pairs = bank(self.texts.lang).pairs
+            raise ConfigError(self.texts("flaws.outside_bank", word=repr(unknown[0]), pairs=pairs))
         return Undercover(self.options.model_copy(update={"bank_only": True}), self.texts.lang)
 
     def secrets(self, view: View) -> Secrets:
@@ -132,11 +138,16 @@ class Undercover(Game[UndercoverOptions]):
             return self._bad_words(move)
         if move.tool != Speak.name:
             return None
-        if not self._limits["least"] <= len(words(move.text)) <= self._limits["most"]:
-            return Objection("off_topic", "clue_length", self._limits)
         if any(likeness(move.text, clue["text"]) >= _REPEAT_LIKENESS for clue in view.speeches):
             return Objection("off_topic", "copied")
-        return None
+        return self._bad_length(move)
+
+    def review_typed(self, view: View, move: Move) -> Objection | None:
+        if move.tool != Speak.name:
+            return self.review(view, move)
+        if find_leak(self.secrets(view), move.text):
+            return Objection("illegal", "own_word")
+        return self._bad_length(move)
 
     def planted_leaks(self, view: View) -> list[str]:
         word = self.secrets(view).word or ""
@@ -145,6 +156,10 @@ class Undercover(Game[UndercoverOptions]):
     @property
     def _limits(self) -> dict[str, int]:
         return dict(zip(("least", "most"), CLUE_LENGTH[self.texts.lang], strict=True))
+
+    def _bad_length(self, clue: Move) -> Objection | None:
+        fits = self._limits["least"] <= len(words(clue.text)) <= self._limits["most"]
+        return None if fits else Objection("off_topic", "clue_length", self._limits)
 
     def _bad_words(self, move: Move) -> Objection | None:
         if not is_usable(_pair(move)):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import lru_cache
 from random import Random
 from statistics import fmean
 
@@ -13,6 +14,7 @@ from wolfagents.engine.words import likeness, words
 from wolfagents.games.undercover.wordbank import Traits, bank
 
 _FITS = 0.8  # a clue below this has something in it that isn't true of my word
+_RECOGNISED = 0.75  # the share of a trait's meaning that a clue must hold to be that trait
 
 
 def plan(view: View, ask: Ask, texts: Texts, rng: Random) -> Plan:
@@ -68,11 +70,13 @@ def _describe(view: View, traits: Traits, hiding: bool, texts: Texts, rng: Rando
 def _vote(
     view: View, ask: Ask, fits: dict[Seat, float], odd_one_out: bool, texts: Texts, rng: Random
 ) -> Plan:
+    spies = view.all("sides")[0]["undercover"] - odd_one_out
     fit = {seat: fits.get(seat, _FITS) for seat in ask.targets}
-    target = min(ask.targets, key=lambda seat: (round(fit[seat], 2), rng.random()))
+    # The undercover can't know which civilian the others doubt, so any of them will do.
+    score = {s: fit[s] >= 1 if odd_one_out and spies else 0 if odd_one_out else fit[s] for s in fit}
+    target = min(ask.targets, key=lambda seat: (round(score[seat], 2), rng.random()))
     # If my word is the odd one, those who share it are the undercover.
     weights = {seat: math.exp((5 if odd_one_out else -5) * value) for seat, value in fit.items()}
-    spies = view.all("sides")[0]["undercover"] - odd_one_out
     beliefs = {
         s: round(min(spies * w / sum(weights.values()), 0.99), 2) for s, w in weights.items()
     }
@@ -83,15 +87,31 @@ def _vote(
 
 
 def _fits(view: View, traits: Traits, texts: Texts) -> dict[Seat, float]:
-    """For each other player, the share of their clues' meaning that is true of my word."""
-    rarity = bank(texts.lang).rarity
-    mine = set(words(" ".join(traits.vague + traits.telling)))
-    filler = set(words(" ".join([*texts.entries["offline.clue"], texts.entries["offline.and"]])))
+    """For each other player, the share of the traits they have stated that are true of my word."""
+    mine = {*traits.vague, *traits.telling}
+    my_words = set(words(" ".join(mine)))
     by_seat: dict[Seat, list[float]] = {}
     for speech in view.speeches:
-        # A word that is in no trait of the bank says nothing either way.
-        weights = {w: rarity[w] for w in words(speech["text"]) if w in rarity and w not in filler}
-        if speech["speaker"] != view.seat and (total := sum(weights.values())):
-            fit = sum(weight for word, weight in weights.items() if word in mine) / total
-            by_seat.setdefault(speech["speaker"], []).append(fit)
+        if speech["speaker"] != view.seat:
+            stated = _traits_in(speech["text"], texts.lang)
+            true = [trait in mine or my_words.issuperset(words(trait)) for trait in stated]
+            # A clue that it can't place may well be true, so it gets the benefit of the doubt.
+            by_seat.setdefault(speech["speaker"], []).append(fmean(true) if true else 1.0)
     return {seat: fmean(fits) for seat, fits in by_seat.items()}
+
+
+@lru_cache(maxsize=1024)
+def _traits_in(clue: str, lang: str) -> list[str]:
+    """The bank's traits that a clue states: word for word, or else the nearest, if it is near."""
+    known = bank(lang)
+    traits = sorted({t for each in known.traits.values() for t in each.vague + each.telling})
+    if quoted := [trait for trait in traits if trait.lower() in clue.lower()]:
+        return [trait for trait in quoted if not any(trait in t != trait for t in quoted)]
+    said = set(words(clue))
+
+    def share(trait: str) -> float:
+        weights = {word: known.rarity[word] for word in words(trait)}
+        return sum(weights[word] for word in said & weights.keys()) / sum(weights.values())
+
+    nearest = max(traits, key=share)
+    return [nearest] if share(nearest) >= _RECOGNISED else []

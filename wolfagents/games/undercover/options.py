@@ -4,6 +4,7 @@ import re
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from wolfagents.engine.game import Options
 
@@ -29,12 +30,15 @@ class UndercoverOptions(Options):
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:
         if 2 * self.undercover >= self.players:
-            raise ValueError(
-                "the undercover would have already won; keep them under half the table"
+            raise PydanticCustomError(
+                "too_many_undercover",
+                "the undercover would have already won; keep them under half the table",
             )
         if self.words and not is_usable(self.pair):
-            raise ValueError(
-                f"words takes two different words of up to {WORD_LIMIT} letters, as in coffee,tea"
+            raise PydanticCustomError(
+                "unusable_words",
+                "words takes two different words of up to {limit} letters, as in coffee,tea",
+                {"limit": WORD_LIMIT},
             )
         return self
 

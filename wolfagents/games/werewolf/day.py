@@ -4,45 +4,33 @@ from collections.abc import Sequence
 
 from wolfagents.engine.asks import Ask, Option, Script, ask, most_voted
 from wolfagents.engine.events import ALL, Seat
+from wolfagents.games.werewolf.floor import DayCutShort, discuss, speech, take_turn
+from wolfagents.games.werewolf.sheriff import SHERIFFS_VOTE, elect, hand_on_badge
 from wolfagents.games.werewolf.village import Night, Village
-from wolfagents_tools.table import SpeakAndClaim, Vote
-
-
-class _DayCutShort(Exception):
-    """A player used a power in place of speaking."""
+from wolfagents_tools.table import Vote
 
 
 def day(village: Village, last_night: Night) -> Script[None]:
+    first = village.moderator.round == 1
+    if first and village.options.sheriff:
+        yield from elect(village)
     village.moderator.phase("day")
     dead = yield from village.die_at_dawn(last_night.deaths)
-    village.check_win()
-    if village.moderator.round == 1:
-        for seat in dead:
-            yield from _last_words(village, seat)
+    yield from _after_deaths(village, last_words=dead if first else ())
     try:
-        yield from _talk(village, village.alive, "speak")
+        order = yield from discuss(village)
         village.moderator.phase("vote")
         leaders = yield from _poll(village, village.alive, village.alive, "vote")
         if len(leaders) > 1:
-            leaders = yield from _runoff(village, leaders)
-    except _DayCutShort:
-        village.check_win()
+            leaders = yield from _runoff(village, leaders, order)
+    except DayCutShort:
+        yield from _after_deaths(village)
         return
-    if len(leaders) == 1:
-        yield from _exile(village, leaders[0])
-    else:
+    if len(leaders) != 1:
         village.tell(ALL, "no_exile")
-
-
-def _talk(village: Village, speakers: Sequence[Seat], prompt: str) -> Script[None]:
-    for seat in speakers:
-        player = village.players[seat]
-        options = [_speech(village, seat), *player.in_place_of_speaking()]
-        move = yield from ask(Ask(seat, prompt, options, beliefs=True, public=True))
-        if move.tool != SpeakAndClaim.name:
-            yield from player.interrupt(move)
-            raise _DayCutShort
-        village.moderator.say(seat, move)
+    elif not village.players[leaders[0]].escapes_exile():
+        yield from village.die_by_day(leaders[0], "exiled")
+        yield from _after_deaths(village, last_words=leaders)
 
 
 def _poll(
@@ -59,17 +47,20 @@ def _poll(
         return []
     moves = yield asks
     votes = {seat: move.target for seat, move in moves.items()}
-    village.tell(ALL, "votes", votes=votes)
-    return most_voted(votes, candidates)
+    weights = {seat: SHERIFFS_VOTE for seat in votes if seat == village.sheriff}
+    village.tell(ALL, "votes", votes=votes, weights=weights)
+    return most_voted(votes, candidates, weights)
 
 
-def _runoff(village: Village, tied: list[Seat]) -> Script[list[Seat]]:
+def _runoff(village: Village, tied: list[Seat], order: list[Seat]) -> Script[list[Seat]]:
     moderator = village.moderator
     moderator.intervene("deadlock", "tie", "runoff", ", ".join(tied))
     moderator.phase("runoff")
     village.tell(ALL, "tie", tied=tied)
     everyone = village.options.runoff == "everyone"
-    yield from _talk(village, village.alive if everyone else tied, "runoff_speak")
+    for seat in order:
+        if everyone or seat in tied:
+            yield from take_turn(village, seat, "runoff_speak")
     voters = [seat for seat in village.alive if everyone or seat not in tied]
     leaders = yield from _poll(village, voters, tied, "runoff_vote")
     if len(leaders) != 1:
@@ -77,21 +68,10 @@ def _runoff(village: Village, tied: list[Seat]) -> Script[list[Seat]]:
     return leaders
 
 
-def _exile(village: Village, seat: Seat) -> Script[None]:
-    if village.players[seat].escapes_exile():
-        return
-    yield from village.die_by_day(seat, "exiled")
+def _after_deaths(village: Village, last_words: Sequence[Seat] = ()) -> Script[None]:
     village.check_win()
-    yield from _last_words(village, seat)
-
-
-def _last_words(village: Village, seat: Seat) -> Script[None]:
-    village.tell(ALL, "last_words", seat=seat)
-    move = yield from ask(Ask(seat, "last_words", [_speech(village, seat)], public=True))
-    village.moderator.say(seat, move)
-
-
-def _speech(village: Village, seat: Seat) -> Option:
-    return Option(
-        SpeakAndClaim, extras={"claim": village.role_names, "accusation": village.others(seat)}
-    )
+    yield from hand_on_badge(village)
+    for seat in last_words:
+        village.tell(ALL, "last_words", seat=seat)
+        move = yield from ask(Ask(seat, "last_words", [speech(village, seat)], public=True))
+        village.moderator.say(seat, move)

@@ -1,11 +1,13 @@
 """Werewolf, as the engine sees it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 from wolfagents.engine.asks import Ask, Move, Script, numbered_seats
+from wolfagents.engine.characters import CHARACTER_TEXTS, cast_flaw, introduce
 from wolfagents.engine.decisions import Objection
 from wolfagents.engine.events import ALL, Seat, View
 from wolfagents.engine.game import Ending, Game, Moderator, Persona, Plan
@@ -21,7 +23,8 @@ from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.games.werewolf.roles.base import wolf_roles
 from wolfagents.games.werewolf.village import WOLVES, GameOver, Resident, Village
 from wolfagents_tools.base import Tool
-from wolfagents_tools.table import SpeakAndClaim, UpdateBelief, Vote
+from wolfagents_tools.table import QUERIES, SpeakAndClaim, UpdateBelief, UpdatePlan, Vote
+from wolfagents_tools.werewolf import Bid, Elect, OpenTalk, PassBadge, Stand, StayOut, Withdraw
 
 
 class Werewolf(Game[WerewolfOptions]):
@@ -32,14 +35,18 @@ class Werewolf(Game[WerewolfOptions]):
 
     def __init__(self, options: WerewolfOptions, lang: Lang) -> None:
         super().__init__(options, lang)
+        self.options = options = self._with_role_keys(options)
         self._deck = [role for role, count in options.counts.items() for _ in range(count)]
         if flaw := self._flaw():
-            raise ConfigError(f"This board can't be played: {flaw}.")
+            raise ConfigError(self.texts("flaws.board", flaw=flaw))
+        if flaw := cast_flaw(options, len(self._deck), self.texts):
+            raise ConfigError(self.texts("flaws.cast", flaw=flaw))
 
     @classmethod
     def text_files(cls) -> Sequence[Path]:
         here = Path(__file__).parent
-        return [here / "texts", here / "offline/talk", *(role.file for role in ROLES.values())]
+        own = (here / stem for stem in ("texts", "rules", "sheriff", "offline/talk"))
+        return [CHARACTER_TEXTS, *own, *(role.file for role in ROLES.values())]
 
     def deal(self, rng: Random) -> dict[Seat, str]:
         deck = rng.sample(self._deck, len(self._deck))
@@ -49,6 +56,7 @@ class Werewolf(Game[WerewolfOptions]):
         village = Village(moderator, self.options)
         village.players = {s: ROLES[role](s, village) for s, role in moderator.roles.items()}
         moderator.tell(ALL, "board", counts=self.options.counts, wolves_win=self.options.wolves_win)
+        introduce(moderator, self.options, self.texts)
         for player in village.living:
             player.begin()
         try:
@@ -63,9 +71,12 @@ class Werewolf(Game[WerewolfOptions]):
         return Ending("draw", [])
 
     def persona(self, role: str) -> Persona:
-        tools: list[type[Tool]] = [SpeakAndClaim, Vote, UpdateBelief]
-        tools += ROLES[role].tools(self.options)
-        return Persona(tools, ROLES[role].temperature)
+        tools: list[type[Tool]] = [SpeakAndClaim, Vote, *ROLES[role].tools(self.options)]
+        if self.options.sheriff:
+            tools += [Stand, StayOut, Withdraw, Elect, OpenTalk, PassBadge]
+        if self.options.speaking_order == "bids":
+            tools.append(Bid)
+        return Persona([*tools, UpdateBelief, UpdatePlan, *QUERIES], ROLES[role].temperature)
 
     def acts_in_secret_when_out(self) -> bool:
         return any(ROLES[role].on_death is not Resident.on_death for role in self._deck)
@@ -87,11 +98,11 @@ class Werewolf(Game[WerewolfOptions]):
 
     def secrets(self, view: View) -> Secrets:
         pack, attack = view.last("pack"), view.last("attack")
-        victim, dawn = attack and attack["target"], view.last("dawn")
+        victim, dawn = attack and attack["target"], view.last("dawn") or {"out": ()}
         return replace(
             super().secrets(view),
             teammates=tuple(seat for seat in pack["wolves"] if seat != view.seat) if pack else (),
-            unannounced=victim if victim and dawn and victim not in dawn["out"] else None,
+            unannounced=victim if victim and victim not in dawn["out"] else None,
             may_reveal=_may_reveal(view),
         )
 
@@ -110,17 +121,33 @@ class Werewolf(Game[WerewolfOptions]):
             leaks.append(self.texts("faults.night_knowledge", seat=secrets.unannounced))
         return leaks
 
+    def _with_role_keys(self, options: WerewolfOptions) -> WerewolfOptions:
+        """A board may call its roles what any language calls them: 狼人=2."""
+        if options.counts.keys() <= ROLES.keys():
+            return options
+        keys = {
+            name.lower(): role
+            for texts in self.texts.in_every_language()
+            for role in ROLES
+            for name in (texts.name(role), *texts.entries.get(f"roles.{role}.also", ()))
+        }
+        counts: Counter[str] = Counter()
+        for name, count in options.counts.items():
+            counts[name if name in ROLES else keys.get(name, name)] += count
+        board = ",".join(f"{role}={count}" for role, count in counts.items())
+        return options.model_copy(update={"board": board})
+
     def _flaw(self) -> str | None:
         if unknown := [role for role in self._deck if role not in ROLES]:
-            return f"there is no role {unknown[0][:40]!r}; use {', '.join(ROLES)}"
+            return self.texts("flaws.no_role", role=repr(unknown[0][:40]), roles=list(ROLES))
         wolves = sum(ROLES[role].wolf for role in self._deck)
         kinds = {ROLES[role].plain for role in self._deck if not ROLES[role].wolf}
         if not wolves:
-            return "it has no wolves; add a werewolf"
+            return self.texts("flaws.no_wolves")
         if self.options.wolves_win == "parity" and 2 * wolves >= len(self._deck):
-            return "the wolves have already won, being half the table or more; use fewer"
+            return self.texts("flaws.too_many_wolves")
         if self.options.wolves_win == "wipe_out" and len(kinds) < 2:
-            return "the wolves have already won, unless it has both a villager and a special role"
+            return self.texts("flaws.one_kind")
         return None
 
 

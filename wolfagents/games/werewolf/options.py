@@ -1,11 +1,14 @@
 """Boards, presets and the options that they set."""
 
 import re
+import unicodedata
 from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import PydanticCustomError
 
-from wolfagents.engine.game import Options
+from wolfagents.engine.characters import CastOptions
 
 BOARDS = {
     "six": {"werewolf": 2, "seer": 1, "witch": 1, "villager": 2},
@@ -13,6 +16,7 @@ BOARDS = {
     "twelve": {"werewolf": 4, "seer": 1, "witch": 1, "hunter": 1, "guard": 1, "villager": 4},
 }
 MIN_SEATS, MAX_SEATS = 5, 18
+_WORDS = ("names", "manners")  # options that keep their capitals
 
 # `casual` is the defaults below.
 PRESETS: dict[str, dict[str, Any]] = {
@@ -29,7 +33,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 }
 
 
-class WerewolfOptions(Options):
+class WerewolfOptions(CastOptions):
     board: str = Field("six", examples=list(BOARDS))  # or counts: "werewolf=2,seer=1,villager=4"
     rules: Literal["casual", "tournament"] = "casual"
     wolves_win: Literal["parity", "wipe_out"] = "parity"
@@ -44,6 +48,10 @@ class WerewolfOptions(Options):
     witch_always_sees_victim: bool = False
     reveal_roles: bool = False
     round_limit: int = Field(20, ge=1, le=100)
+    sheriff: bool = False  # the board `twelve` turns it on
+    speaking_order: Literal["seats", "rotating", "bids"] = "rotating"
+    # Games in format 1 logged wolves who first proposed different victims as a failure.
+    logs_first_split: SkipJsonSchema[bool] = False
 
     @property
     def counts(self) -> dict[str, int]:
@@ -53,8 +61,12 @@ class WerewolfOptions(Options):
     @model_validator(mode="before")
     @classmethod
     def _apply_preset(cls, given: dict[str, Any]) -> dict[str, Any]:
-        given = {k: v.strip().lower() if isinstance(v, str) else v for k, v in given.items()}
-        return PRESETS.get(str(given.get("rules")), {}) | given
+        given = {
+            name: value.strip().lower() if isinstance(value, str) and name not in _WORDS else value
+            for name, value in given.items()
+        }
+        usual = {"sheriff": given.get("board") == "twelve"}
+        return usual | PRESETS.get(str(given.get("rules")), {}) | given
 
     @field_validator("board", mode="before")
     @classmethod
@@ -67,21 +79,30 @@ class WerewolfOptions(Options):
     def _has_a_fitting_size(self) -> Self:
         seats = sum(self.counts.values())
         if not MIN_SEATS <= seats <= MAX_SEATS:
-            raise ValueError(f"the board has {seats} seats; it needs {MIN_SEATS} to {MAX_SEATS}")
+            raise PydanticCustomError(
+                "board_size",
+                "the board has {seats} seats; it needs {least} to {most}",
+                {"seats": seats, "least": MIN_SEATS, "most": MAX_SEATS},
+            )
         return self
 
 
 def _parse_counts(board: str) -> dict[str, int]:
     counts: dict[str, int] = {}
-    for part in re.split("[,，]", board.strip(", ")):
+    plain = unicodedata.normalize("NFKC", board).strip(",;、 ")
+    for part in re.split(r"[,;、]|(?<=\d)\s+(?=\w)", plain):
         match = re.fullmatch(r"\s*(\w+)\s*[=:]\s*(\d{1,6})\s*", part)
         if not match:
-            raise ValueError(
-                f"unknown board {board[:60]!r}; use {', '.join(BOARDS)}, "
-                "or counts such as werewolf=2,seer=1,villager=4"
+            raise PydanticCustomError(
+                "unknown_board",
+                "unknown board {board}; use {boards}, "
+                "or counts such as werewolf=2,seer=1,villager=4",
+                {"board": repr(board[:60]), "boards": ", ".join(BOARDS)},
             )
         if match[1] in counts:
-            raise ValueError(f"the board names {match[1]} twice")
+            raise PydanticCustomError(
+                "role_twice", "the board names {role} twice", {"role": match[1]}
+            )
         counts[match[1]] = int(match[2])
     # Sorted, so that the order in which they were typed doesn't change the deal.
     return {role: count for role, count in sorted(counts.items()) if count}

@@ -92,6 +92,8 @@ class Village:
         self.role_names = list(options.counts)
         self.players: dict[Seat, Resident] = {}
         self.alive: list[Seat] = list(moderator.roles)
+        self.sheriff: Seat | None = None
+        self.opener: Seat | None = None  # who spoke first on the last day
 
     @property
     def living(self) -> list[Resident]:
@@ -99,6 +101,12 @@ class Village:
 
     def others(self, seat: Seat) -> list[Seat]:
         return [other for other in self.alive if other != seat]
+
+    def round_from(self, seat: Seat, step: int = 1) -> list[Seat]:
+        """The living, up or down the table from this seat's neighbour. The seat itself is last."""
+        seats = list(self.players)[::step]
+        after = seats.index(seat) + 1
+        return [each for each in seats[after:] + seats[:after] if each in self.alive]
 
     def die_at_dawn(self, deaths: dict[Seat, str]) -> Script[list[Seat]]:
         """The table hears who died, in seat order; only the god view hears how."""

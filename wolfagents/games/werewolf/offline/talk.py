@@ -55,5 +55,7 @@ def _opening(mind: Mind) -> str:
         return mind.say("farewell")
     if mind.view.all("phase")[-1]["name"] == "runoff":
         return mind.say("after_tie", seats=mind.view.all("tie")[-1]["tied"])
+    if not mind.view.last("dawn"):
+        return mind.say("campaign")
     dead = list(mind.view.all("dawn")[-1]["out"])
     return mind.say("after_deaths", seats=dead) if dead else mind.say("after_peace")

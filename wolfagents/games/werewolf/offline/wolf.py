@@ -5,7 +5,7 @@ from dataclasses import replace
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.events import Seat
 from wolfagents.engine.game import Plan
-from wolfagents.games.werewolf.offline import talk
+from wolfagents.games.werewolf.offline import office, talk
 from wolfagents.games.werewolf.offline.mind import Mind
 
 BLUFFS_UNPROMPTED, GIVES_WAY = 0.25, 0.75
@@ -16,6 +16,8 @@ def plan(mind: Mind, ask: Ask) -> Plan:
     cover = Mind(mind.view, mind.texts, mind.rng, mind.wolf_roles, [], role="villager")
     pack: list[Seat] = mind.view.all("pack")[0]["wolves"]
     friends = {*pack, *mind.allies}
+    if ask.prompt in office.PLAYS:
+        return office.PLAYS[ask.prompt](cover, ask, False)
     if "speak" in ask.tools:
         return _speak(mind, cover, friends)
     prey = [seat for seat in ask.targets if seat not in friends]

@@ -9,7 +9,7 @@ from wolfagents.engine.asks import Ask
 from wolfagents.engine.events import View
 from wolfagents.engine.game import Plan
 from wolfagents.engine.registering import register
-from wolfagents.games.werewolf.offline import talk
+from wolfagents.games.werewolf.offline import office, talk
 from wolfagents.games.werewolf.offline.mind import Clue, Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.village import Resident
@@ -49,6 +49,8 @@ class Role(Resident):
 
     @classmethod
     def plan(cls, mind: Mind, ask: Ask) -> Plan:
+        if ask.prompt in office.PLAYS:
+            return office.PLAYS[ask.prompt](mind, ask, cls.name == "seer")
         if "speak" in ask.tools:
             return cls.plan_speech(mind, ask)
         if "vote" in ask.tools:

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 
-from wolfagents.engine.asks import Ask, Move, Option, Script, seat_order
+from wolfagents.engine.asks import Ask, Move, Option, Script, ask, seat_order
 from wolfagents.engine.events import Seat, View
 from wolfagents.engine.game import Plan
 from wolfagents.games.werewolf.offline import wolf
 from wolfagents.games.werewolf.offline.mind import Clue, Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
-from wolfagents.games.werewolf.roles.base import MIDNIGHT, Role
+from wolfagents.games.werewolf.roles.base import MIDNIGHT, ROLES, Role
 from wolfagents.games.werewolf.village import WOLVES, Night
 from wolfagents_tools.base import Action
 from wolfagents_tools.werewolf import Kill, Negotiate, SelfDestruct
+
+Ideas = dict[str, str | None]  # one wolf's, for the next day
+_IDEAS = ("cover", "push")
 
 
 class Wolf(Role):
@@ -41,18 +44,30 @@ class Wolf(Role):
         prey: list[Seat | None] = [seat for seat in village.alive if seat not in pack]
         if village.options.free_attack:
             prey = [*village.alive, None]
+        ideas: dict[Seat, Ideas] = {seat: {} for seat in pack}
         if len(pack) > 1:
-            prey = [(yield from self._agree(pack, prey))]
+            prey = [(yield from self._agree(pack, prey, ideas))]
         night.attacked = (yield from self.ask("kill", Option(Kill, {"target": prey}))).target
         village.tell(pack, "attack", target=night.attacked, answers=self.seat)
+        self._settle_tomorrow(ideas, night.attacked)
 
-    def _agree(self, pack: tuple[Seat, ...], prey: list[Seat | None]) -> Script[Seat | None]:
-        moderator = self.village.moderator
+    def _agree(
+        self, pack: tuple[Seat, ...], prey: list[Seat | None], ideas: dict[Seat, Ideas]
+    ) -> Script[Seat | None]:
+        """The victim. Each wolf's `ideas` for tomorrow are filled in on the way."""
+        village, moderator = self.village, self.village.moderator
         wishes: dict[Seat, Seat | None] = {}
+
+        def put(seat: Seat, prompt: str, targets: list[Seat | None]) -> Ask:
+            tomorrow = {"cover": village.role_names, "push": village.alive}
+            option = Option(Negotiate, {"target": targets}, extras=dict(tomorrow))
+            return Ask(seat, prompt, [option], plans=prompt == "negotiate")
 
         def propose(seat: Seat, move: Move) -> None:
             wishes[seat] = move.target
-            moderator.tell(pack, "proposal", speaker=seat, text=move.text, target=move.target)
+            ideas[seat] = {name: move.args.get(name) or ideas[seat].get(name) for name in _IDEAS}
+            said = {"text": move.text, "target": move.target, **ideas[seat]}
+            moderator.tell(pack, "proposal", speaker=seat, **said)
 
         def differing() -> list[Seat | None]:
             return sorted(set(wishes.values()), key=lambda seat: seat_order(seat or ""))
@@ -61,21 +76,33 @@ class Wolf(Role):
             named = ", ".join(seat or "-" for seat in differing())
             moderator.intervene("disagreement", cause, outcome, named)
 
-        moves = yield [Ask(s, "negotiate", [Option(Negotiate, {"target": prey})]) for s in pack]
+        moves = yield [put(seat, "negotiate", prey) for seat in pack]
         for seat in pack:
             propose(seat, moves[seat])
-        if len(proposed := differing()) > 1:
+        if len(proposed := differing()) > 1 and village.options.logs_first_split:
             log("proposals_differ", "second_round")
         for seat in pack:
             if len(differing()) > 1:
-                option = Option(Negotiate, {"target": proposed})
-                propose(seat, (yield from self.village.players[seat].ask("confirm", option)))
+                propose(seat, (yield from ask(put(seat, "confirm", proposed))))
         if len(differing()) == 1:
             return differing()[0]
         log("still_differ", "drawn")
         victim = moderator.rng.choice(list(wishes.values()))
         moderator.tell(pack, "victim_drawn", target=victim)
         return victim
+
+    def _settle_tomorrow(self, ideas: dict[Seat, Ideas], victim: Seat | None) -> None:
+        """The pack's plan for the day, which binds nobody. Where ideas clash, the earlier seat's
+        stands: one wolf claims each special role, and all push the seat that most of them named."""
+        covers: dict[Seat, str] = {}
+        for seat, idea in ideas.items():
+            if (role := idea.get("cover")) and (ROLES[role].plain or role not in covers.values()):
+                covers[seat] = role
+        named = (idea.get("push") for idea in ideas.values())
+        pushed = [each for each in named if each not in (None, victim)]
+        if covers or pushed:
+            push = max(pushed, key=pushed.count, default=None)
+            self.village.tell(tuple(ideas), "day_plan", covers=covers, push=push)
 
     def in_place_of_speaking(self) -> Sequence[Option]:
         return [Option(SelfDestruct, spends=True)] if self.village.options.self_destruct else ()

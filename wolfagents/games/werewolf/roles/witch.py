@@ -21,7 +21,9 @@ class Witch(Role):
         if "heal" in self.potions or options.witch_always_sees_victim:
             self.village.tell((self.seat,), "victim_shown", target=night.attacked)
         while self.potions:
-            move = yield from self.ask("potion", *self._choices(night), potions=self.potions)
+            choices = self._choices(night)
+            legal = {each.choices["potion"][0]: each.choices["target"] for each in choices}
+            move = yield from self.ask("potion", *choices, potions=self.potions, legal=legal)
             potion = move.args["potion"]
             self.potions = tuple(held for held in self.potions if held != potion)
             facts = {self.seat: {"potions": list(self.potions)}}
