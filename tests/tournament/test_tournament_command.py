@@ -299,3 +299,32 @@ def test_a_hosted_model_has_its_list_price(endpoint, monkeypatch):
     assert entrant["cost"] == pytest.approx(
         len(endpoint.requests) * (40 * 2 + 60 * 0.5 + 10 * 8) / 1e6
     )
+
+
+def test_it_plays_until_it_is_settled_and_no_longer(wolfagents_cli, monkeypatch):
+    monkeypatch.setattr("wolfagents.tournament.ratings.RISK", 0.5)  # so that three deals can do it
+    flags = "--model offline --model random --hold werewolves=random --seed 1 --json"
+    flags += " --board werewolf=1,seer=1,witch=1,villager=2 --until-settled --concurrency 2"
+    ran = wolfagents_cli("tournament", *flags.split())
+    report = json.loads(ran.stdout)
+    assert (ran.returncode, report["settled"], report["entrants"][0]["name"]) == (
+        0,
+        True,
+        "offline",
+    )
+    assert 6 <= report["games"] == report["planned"] < 60
+    assert {game["hidden"] for game in report["results"]} == {"random"}
+
+
+def test_a_budget_in_money_needs_a_price_stops_the_run_and_gives_a_total(
+    llm, own_folder, wolfagents_cli
+):
+    own_folder(prices_toml="prices.m = {input = 1000, output = 5000}")  # 0.2 a call
+    flags = f"--model m --model random --base-url {llm.url} --until-settled --cost-budget 3 --json"
+    assert "m has no price" in wolfagents_cli("tournament", *flags.split()).stderr
+    ran = wolfagents_cli(
+        "tournament", *flags.split(), "--config", "prices.toml", "--concurrency", 1
+    )
+    assert (ran.returncode, "--cost-budget N" in ran.stderr) == (1, True)
+    assert 3 <= json.loads(ran.stdout)["cost"] == pytest.approx(0.2 * len(llm.requests))
+    assert len(llm.requests) < 15 + 6

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import Counter
 from math import exp, log
 from random import Random
 
@@ -17,7 +18,8 @@ from wolfagents.store.record import Store
 from wolfagents.store.rows import DecisionRow
 from wolfagents.tournament import figures, report, stored, tally
 from wolfagents.tournament.rates import rate
-from wolfagents.tournament.schedule import draw_up
+from wolfagents.tournament.ratings import Fit
+from wolfagents.tournament.schedule import Held, draw_up
 from wolfagents_evals.bench.offline import play_out
 from wolfagents_ui.standings import standings_texts, verdicts
 
@@ -28,10 +30,10 @@ def store():
         yield store
 
 
-def reported(store, entrants, games, won):
+def reported(store, entrants, games, won, held=None):
     """The report of a tournament in which `won(fixture)` gives each game's winning side."""
     schedule = draw_up(Config.load(), ["random"], games)
-    schedule.models = list("abcd"[:entrants])
+    schedule.models, schedule.held = list("abcd"[:entrants]), held
     tournament_id = stored.add(store, schedule)
     for number in range(games):
         result = tally.GameResult(winner="x", won=won(schedule.fixture(number)), tallies={})
@@ -80,6 +82,45 @@ def test_intervals_cover_the_truth(store):
 def test_equal_players_are_seldom_told_apart(store):
     runs = [reported(store, 3, 90, of_strength([0, 0, 0], seed)) for seed in range(100)]
     assert sum(any(pair["told_apart"] for pair in run["comparisons"]) for run in runs) <= 5
+
+
+def test_equals_are_called_different_under_one_time_in_twenty_however_often_one_looks():
+    """Exactly: the chance of every record that equals can reach, with a look after each deal."""
+
+    def apart(won, lost):
+        return Fit(2, [(0, 1)] * won + [(1, 0)] * lost, swapped=True).all_apart()
+
+    open_records, called, lead = {0: 1.0}, 0.0, 1  # by the first's lead; the least that counts
+    for deals in range(1, 201):
+        reached = Counter()
+        for ahead, chance in open_records.items():
+            reached.update({ahead - 1: chance / 2, ahead + 1: chance / 2})
+        lead = max(lead - 1, deals % 2)
+        while lead <= deals and not apart((deals + lead) // 2, (deals - lead) // 2):
+            lead += 2
+        open_records = {ahead: chance for ahead, chance in reached.items() if abs(ahead) < lead}
+        called += sum(chance for ahead, chance in reached.items() if abs(ahead) >= lead)
+    assert 0.01 < called < 0.05
+
+
+def test_an_open_comparison_says_how_many_more_games_would_settle_it(store):
+    def first_wins_two_in_three(fixture):
+        return "hidden" if (fixture.deal % 3 == 0) == bool(fixture.hidden) else "open"
+
+    (sweep,) = reported(store, 2, 12, lambda f: "open" if f.hidden else "hidden")["comparisons"]
+    assert (sweep["deals_won"], sweep["told_apart"], sweep["more_games"]) == (6, False, 2)
+    more = reported(store, 2, 60, first_wins_two_in_three)["comparisons"][0]["more_games"]
+    for games, settled in ((60 + more * 3 // 4, False), (84 + more, True)):
+        assert reported(store, 2, games, first_wins_two_in_three)["settled"] == settled
+
+
+@pytest.mark.parametrize("side", ["hidden", "open"])
+def test_against_a_held_side_ratings_find_known_strengths(store, side):
+    won = of_strength([1400, 1600, 1500], seed=0)
+    standings = reported(store, 2, 3000, won, Held(side=side, model="offline"))
+    assert {game[side] for game in standings["results"]} == {"offline"}
+    ratings = {entrant["name"]: entrant["rating"]["value"] for entrant in standings["entrants"]}
+    assert ratings == pytest.approx({"a": 1400, "b": 1600}, abs=25)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +205,7 @@ def test_figures_of_a_game_worked_by_hand(store):
     found = figures.play([figures.total(result.tallies.values())])
     assert result.won == "open"
     assert (found["vote_accuracy"]["count"], found["vote_accuracy"]["total"]) == (1, 2)
-    assert (found["valid_first_try"]["count"], found["valid_first_try"]["total"]) == (3, 4)
+    assert (found["valid_first_try"]["count"], found["valid_first_try"]["total"]) == (2, 5)
     assert (found["abstentions"], found["leaks_blocked"], found["fallbacks"]) == (1, 1, 1)
     assert found["brier"] == pytest.approx(0.5 / 3)
     assert [(b["low"], b["count"], b["observed"]) for b in found["calibration"]] == [

@@ -3,9 +3,9 @@
 from wolfagents.tournament.figures import cost
 from wolfagents.tournament.prices import price
 from wolfagents.tournament.schedule import Schedule, amended, draw_up
-from wolfagents.tournament.sheet import as_csv
+from wolfagents.tournament.sheet import as_csv, inert
 from wolfagents.tournament.standings import legend_of, report
-from wolfagents.tournament.stored import add, reschedule, tournament, tournaments
+from wolfagents.tournament.stored import add, reschedule, slots, tournament, tournaments
 from wolfagents.tournament.tally import call_counts
 
 __all__ = [
@@ -16,10 +16,12 @@ __all__ = [
     "call_counts",
     "cost",
     "draw_up",
+    "inert",
     "legend_of",
     "price",
     "report",
     "reschedule",
+    "slots",
     "tournament",
     "tournaments",
 ]

@@ -41,7 +41,7 @@ def play(deals: list[Total]) -> dict[str, Any]:
             if (count := summed[f"bin{number}.count"])
         ],
         "decisions": int(summed["decisions"]),
-        "valid_first_try": rate((deal["valid_first"], deal["answered"]) for deal in deals),
+        "valid_first_try": rate((deal["valid_first"], deal["decisions"]) for deal in deals),
         "leaks_blocked": int(summed["leaks_blocked"]),
         "fallbacks": int(summed["fallbacks"]),
         "unanswered": int(summed["unanswered"]),

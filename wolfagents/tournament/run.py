@@ -1,9 +1,10 @@
 """Plays a tournament's remaining games. Killed at any point, it can be run again."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from wolfagents.engine import Event
 from wolfagents.errors import EndpointError, RecordError
@@ -14,6 +15,7 @@ from wolfagents.settings import BUILT_IN, Config
 from wolfagents.store import Store
 from wolfagents.tournament import stored, tally
 from wolfagents.tournament.budget import Budget, BudgetSpent
+from wolfagents.tournament.ranking import Ranking
 from wolfagents.tournament.schedule import Schedule, checked
 from wolfagents.tournament.stored import Slot
 
@@ -26,63 +28,79 @@ async def play(
     schedule: Schedule,
     on_game: Callable[[], object] = lambda: None,
 ) -> None:
-    """Play until every game has ended or the budget is spent. `schedule` becomes the stored one."""
+    """Play until every game has ended, the budget is spent or, if that is asked for, the ranking
+    is settled. `schedule` becomes the stored one."""
     with store.playing(tournament_id):
         schedule = checked(schedule)
         stored.reschedule(store, tournament_id, schedule)
         async with Servers() as servers:
-            run = _Run(store, tournament_id, schedule, servers)
             try:
-                async with asyncio.TaskGroup() as group:
-                    for _ in range(schedule.concurrency):
-                        group.create_task(run.work(on_game))
+                await _Run(store, stored.tournament(store, tournament_id), servers).play(on_game)
             except ExceptionGroup as stopped:
                 raise stopped.exceptions[0] from stopped.exceptions[0].__cause__
 
 
 class _Run:
-    def __init__(
-        self, store: Store, tournament_id: str, schedule: Schedule, servers: Servers
-    ) -> None:
-        self._store, self._id, self._schedule, self._servers = (
-            store,
-            tournament_id,
-            schedule,
-            servers,
-        )
+    def __init__(self, store: Store, row: stored.Tournament, servers: Servers) -> None:
+        self._store, self._servers = store, servers
+        self._id, self._schedule = row.id, row.schedule
         self._conduct: dict[str, Counter[str]] = {}  # by model, in this run
-        begun = stored.slots(store, tournament_id)
-        done = {slot.number for slot in begun if slot.result}
-        self._waiting = (number for number in range(schedule.games) if number not in done)
-        self._unfinished = {slot.number: slot.game_id for slot in begun if not slot.result}
-        self._budget = Budget(store, schedule.token_budget, begun)
+        self._slots = {slot.number: slot for slot in stored.slots(store, row.id)}
+        self._waiting = deque(n for n in range(row.schedule.games) if not self._is_done(n))
+        self._budget = Budget(store, row, self._slots.values())
+        self._budget.check_prices()
+        self._settled = self._is_settled()
 
-    async def work(self, on_game: Callable[[], object]) -> None:
+    async def play(self, on_game: Callable[[], object]) -> None:
+        async with asyncio.TaskGroup() as group:
+            for _ in range(self._schedule.concurrency):
+                group.create_task(self._work(on_game))
+        if self._settled and all(map(self._is_done, self._slots)):
+            ended = self._schedule.model_copy(update={"games": max(self._slots) + 1})
+            stored.reschedule(self._store, self._id, ended)
+
+    async def _work(self, on_game: Callable[[], object]) -> None:
         """Play one game after another, from the queue that all workers share."""
         with suppress(BudgetSpent):
-            for number in self._waiting:
-                if self._budget.used_up and number not in self._unfinished:
-                    return
-                await self._play(number)
+            while self._waiting and self._is_wanted(self._waiting[0]):
+                await self._play(self._waiting.popleft())
                 on_game()
+                # The games that were still open may unsettle it, and then this worker plays on.
+                self._settled = self._is_settled()
+
+    def _is_wanted(self, number: int) -> bool:
+        if number in self._slots:
+            return True
+        begins_a_deal = number % 2 == 0 and number > max(self._slots, default=-1)
+        return not self._budget.used_up and not (self._settled and begins_a_deal)
+
+    def _is_done(self, number: int) -> bool:
+        return number in self._slots and self._slots[number].result is not None
+
+    def _is_settled(self) -> bool:
+        wanted = self._schedule.until_settled
+        return wanted and Ranking(self._schedule, self._slots.values()).settled
 
     async def _play(self, number: int) -> None:
         store, settings = self._store, self._schedule.settings(self._schedule.fixture(number))
-        game_id = self._unfinished.get(number)
-        if game_id is None or not self._take_up(game_id, settings):
+        if number not in self._slots or not self._take_up(self._slots[number].game_id, settings):
             # The slot comes first, so that a kill between the two leaves no game without one.
-            game_id = new_id()
-            stored.put_slot(store, self._id, Slot(number, game_id, None))
-            create(store, settings, game_id)
+            self._put(Slot(number, new_id(), None))
+            create(store, settings, self._slots[number].game_id)
+        slot = self._slots[number]
 
         async def within_budget(news: list[Event]) -> None:
-            self._budget.check(game_id)
+            self._budget.check(slot)
 
         # A random move made for want of an answer would count in the ranking.
-        await Match(store, game_id, self._servers, ranked=True).run(pace=within_budget)
-        self._budget.close(game_id)
-        stored.put_slot(store, self._id, Slot(number, game_id, tally.result(store, game_id)))
-        self._stop_if_unfit(game_id)
+        await Match(store, slot.game_id, self._servers, ranked=True).run(pace=within_budget)
+        self._budget.close(slot)
+        self._put(replace(slot, result=tally.result(store, slot.game_id)))
+        self._stop_if_unfit(slot.game_id)
+
+    def _put(self, slot: Slot) -> None:
+        stored.put_slot(self._store, self._id, slot)
+        self._slots[slot.number] = slot
 
     def _stop_if_unfit(self, game_id: str) -> None:
         for row in self._store.decisions(game_id):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 from random import Random
+from typing import Literal
 
 from pydantic import BaseModel
 
@@ -35,36 +36,61 @@ class Fixture:
     open: int
 
 
+class Held(BaseModel):
+    """One model on one side of every game, so that the entrants meet the same opponent."""
+
+    side: Literal["hidden", "open"]
+    model: str
+
+
 class Schedule(BaseModel):
     config: Config  # with its seed set
     models: list[str]  # one per entrant; a model may enter twice
     games: int
     concurrency: int = 8
     token_budget: int | None = None
+    cost_budget: float | None = None
+    until_settled: bool = False  # then `games` is the most
+    held: Held | None = None
     url_for_all: bool = True  # the base URL serves provider/ names too, as --base-url does
 
     @property
+    def players(self) -> list[str]:
+        """The entrants' models, then the held side's."""
+        return [*self.models, self.held.model] if self.held else self.models
+
+    @property
+    def routes(self) -> list[Route]:
+        return [resolve_route(self.config, self.route(model)) for model in self.players]
+
+    @property
     def names(self) -> list[str]:
-        """The models, with copies numbered."""
+        """The players, with copies of an entrant numbered."""
         seen: Counter[str] = Counter()
         names = []
         for model in self.models:
             seen[model] += 1
             names.append(f"{model} #{seen[model]}" if self.models.count(model) > 1 else model)
-        return names
+        return names + self.players[len(names) :]
 
     @property
     def games_for_all_pairs(self) -> int:
         return 2 * len(_pairs(len(self.models)))
 
     def fixture(self, slot: int) -> Fixture:
-        """Pairs of entrants take turns, each playing a new deal from both sides."""
-        if len(self.models) == 1:
-            return Fixture(slot, 0, 0)  # a swap would change nothing, so every deal is new
-        deal, swapped = divmod(slot, 2)
-        pairs = _pairs(len(self.models))
-        first, second = pairs[deal % len(pairs)]
-        return Fixture(deal, second, first) if swapped else Fixture(deal, first, second)
+        """Pairs of entrants take turns. Each pair plays a new deal twice, trading places."""
+        deal, one, other = slot, 0, 0  # a lone entrant has nobody to trade with
+        if pairs := _pairs(len(self.models)):
+            deal, second = divmod(slot, 2)
+            one, other = pairs[deal % len(pairs)][:: -1 if second else 1]
+        if not self.held:
+            return Fixture(deal, one, other)
+        held = len(self.models)
+        return Fixture(deal, held, one) if self.held.side == "hidden" else Fixture(deal, one, held)
+
+    def on_trial(self, fixture: Fixture) -> int:
+        """The entrant in the place that the deal's other entrant takes in its other game."""
+        return fixture.open if self.held and self.held.side == "hidden" else fixture.hidden
 
     def settings(self, fixture: Fixture) -> Config:
         config, game = self.config, self.config.rules()
@@ -72,7 +98,7 @@ class Schedule(BaseModel):
         seats = {}
         for seat, role in game.deal(Random(seed)).items():
             hidden = game.side(role) == game.hidden_side
-            model = self.models[fixture.hidden if hidden else fixture.open]
+            model = self.players[fixture.hidden if hidden else fixture.open]
             seats[seat] = resolve_route(
                 config, self.route(model), config.roles.get(role), config.seats.get(seat)
             )
@@ -85,9 +111,6 @@ class Schedule(BaseModel):
         if model in config.agents or (config.model != model and named):
             return Route(model=model)  # routed as a role's model would be
         return config.model_copy(update={"model": model, "agent": None})
-
-    def resolved(self, entrant: int) -> Route:
-        return resolve_route(self.config, self.route(self.models[entrant]))
 
 
 @cache
@@ -103,7 +126,9 @@ def _pairs(entrants: int) -> list[tuple[int, int]]:
     return order
 
 
-def draw_up(config: Config, models: list[str], games: int, *, url_for_all: bool = True) -> Schedule:
+def draw_up(
+    config: Config, models: list[str], games: int, *, url_for_all: bool = True, hold: str = ""
+) -> Schedule:
     """A schedule that can be played: whatever is wrong with it is said before the first game."""
     if len(models) > MAX_ENTRANTS:
         raise ConfigError(f"A tournament takes at most {MAX_ENTRANTS} models.")
@@ -128,22 +153,39 @@ def draw_up(config: Config, models: list[str], games: int, *, url_for_all: bool 
     options = chosen.model_dump(mode="json")
     if "characters" in options.keys() - chosen.model_fields_set:
         options["characters"] = False  # a manner of speaking would be chance in the ranking
-    entrants = [str(Config.load(model=m).model) for m in models]
-    entrants = [m.lower() if m.lower() in config.agents else m for m in entrants]
     schedule = Schedule(
         config=config.model_copy(update={"seed": seed, "board": None, "options": options}),
         url_for_all=url_for_all,
-        models=entrants or [config.agent or config.model or "offline"],
+        models=[_spelled(config, m) for m in models or [config.agent or config.model or "offline"]],
+        held=_held(config, hold) if hold else None,
         games=games,
     )
     return checked(schedule)
+
+
+def _spelled(config: Config, model: str) -> str:
+    name = str(Config.load(model=model).model)
+    return name.lower() if name.lower() in config.agents else name
+
+
+def _held(config: Config, hold: str) -> Held:
+    """From "SIDE=MODEL". A role's name stands for its side."""
+    game, (name, _, model) = config.rules(), hold.partition("=")
+    sides = {role: game.side(role) for role in game.deal(Random(0)).values()}
+    side = sides.get(name := name.strip().lower(), name)
+    if side not in sides.values() or not model:
+        known = " or ".join(sorted(set(sides.values())))
+        raise ConfigError(f"--hold takes SIDE=MODEL, where the side is {known}.")
+    return Held(
+        side="hidden" if side == game.hidden_side else "open", model=_spelled(config, model)
+    )
 
 
 def checked(schedule: Schedule) -> Schedule:
     """Refuse an unknown model, a missing key, or a role that the offline model can't play."""
     check_routes(schedule.config, ())
     providers: dict[str, Provider] = {}  # with the URLs that came from the environment
-    for entrant in range(len(schedule.models)):
+    for entrant in range(len(schedule.players)):
         providers |= set_up(schedule.settings(Fixture(0, entrant, entrant))).config.providers
     config = schedule.config.model_copy(update={"providers": providers})
     return schedule.model_copy(update={"config": config})

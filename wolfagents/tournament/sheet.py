@@ -29,10 +29,10 @@ def _row(entrant: dict[str, Any], comparisons: list[dict[str, Any]]) -> dict[str
     row["not_told_apart_from"] = " | ".join(
         b if a == entrant["name"] else a for a, b in close if entrant["name"] in (a, b)
     )
-    return {name: _inert(value) if isinstance(value, str) else value for name, value in row.items()}
+    return {name: inert(value) if isinstance(value, str) else value for name, value in row.items()}
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
     Where the list separator is a semicolon, one inside the text starts a cell too."""
     return ";".join(

@@ -1,7 +1,7 @@
 """What one game showed of each side, as counts that add up across games."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 from pydantic import BaseModel
@@ -10,9 +10,10 @@ from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import Seat
 from wolfagents.settings import BUILT_IN, FUNCTION, destination
 from wolfagents.store.record import Store
-from wolfagents.store.rows import SpanRow
+from wolfagents.store.rows import Setup, SpanRow
 from wolfagents_tools.table import Vote
 
+REJECTIONS = ("illegal", "leak", "off_topic", "custom")
 BINS = 10  # of stated probability, for calibration
 
 Side = Literal["hidden", "open"]
@@ -33,9 +34,7 @@ def result(store: Store, game_id: str) -> GameResult:
     assert row.winner is not None
     legend, seats = row.setup.legend, row.setup.seats
     dealt = {seat: legend.sides[held.role] for seat, held in seats.items()}
-    side: dict[Seat, Side] = {
-        s: "hidden" if dealt[s] == legend.hidden_side else "open" for s in seats
-    }
+    side = _sides(row.setup)
     tallies: defaultdict[str, Tally] = defaultdict(dict)
 
     def add(whose: str, counts: Counts) -> None:
@@ -47,27 +46,35 @@ def result(store: Store, game_id: str) -> GameResult:
         add(side[decision.seat], _conduct(decision))
         if side[decision.seat] == "open":  # the hidden side isn't trying to find itself
             add("open", _insight(decision, side))
-    own = {s: destination(row.setup.config, held.route) for s, held in seats.items() if held.route}
-    for span in store.spans(game_id):
-        if (said := span.attributes).get("gen_ai.operation.name") == "chat":
-            seat, called = said["wolfagents.seat"], said["gen_ai.request.model"]
-            judged = (own[seat].provider_name, own[seat].model) != (
-                said["gen_ai.provider.name"],
-                called,
-            )
-            add("judge" if judged else side[seat], call_counts(span))
+    for whose, span in calls(row.setup, store.spans(game_id)):
+        add(whose, call_counts(span))
     won = next((side[seat] for seat in seats if dealt[seat] == row.winner), None)
     return GameResult.model_validate({"winner": row.winner, "won": won, "tallies": tallies})
+
+
+def calls(setup: Setup, spans: Iterable[SpanRow]) -> Iterator[tuple[str, SpanRow]]:
+    """Each model call, with whose it was: a side's, or the judge's."""
+    side, routes = _sides(setup), {seat: held.route for seat, held in setup.seats.items()}
+    own = {seat: destination(setup.config, route) for seat, route in routes.items() if route}
+    for span in spans:
+        if (said := span.attributes).get("gen_ai.operation.name") == "chat":
+            to = own[seat := said["wolfagents.seat"]]
+            called = said["gen_ai.provider.name"], said["gen_ai.request.model"]
+            judged = setup.judge and called != (to.provider_name, to.model)
+            yield "judge" if judged else side[seat], span
+
+
+def _sides(setup: Setup) -> dict[Seat, Side]:
+    hidden = setup.legend.is_hidden
+    return {seat: "hidden" if hidden(held.role) else "open" for seat, held in setup.seats.items()}
 
 
 def _conduct(decision: Decision) -> Counts:
     if decision.model is None:
         return  # a forced move
-    modes = {said.mode for said in decision.interventions}
-    answered = decision.source == "model" or bool(modes - {"timeout"})
+    rejected = any(said.mode in REJECTIONS for said in decision.interventions)
     yield "decisions", 1
-    yield "answered", answered
-    yield "valid_first", answered and "illegal" not in modes
+    yield "valid_first", decision.source == "model" and not rejected
     yield "fallbacks", decision.source == "fallback"
     for said in decision.interventions:
         yield "unanswered", said.mode == "timeout" and said.outcome == "fallback"

@@ -17,6 +17,8 @@ from wolfagents_ui.terminal import complain, print_json
 if TYPE_CHECKING:
     from wolfagents.tournament import Schedule
 
+_MOST_TO_SETTLE = 1000  # games, unless --games says
+
 
 def register(app: typer.Typer) -> None:
     app.command()(tournament)
@@ -36,6 +38,19 @@ def tournament(
     ] = None,
     token_budget: Annotated[
         int | None, typer.Option(min=0, metavar="N", help="Stop at this many tokens; 0: no limit.")
+    ] = None,
+    cost_budget: Annotated[
+        float | None,
+        typer.Option(min=0, metavar="MONEY", help="Stop at this cost, in dollars; 0: no limit."),
+    ] = None,
+    until_settled: Annotated[
+        bool,
+        typer.Option(
+            "--until-settled", help="Stop once all are told apart. --games is then the most."
+        ),
+    ] = False,
+    hold: Annotated[
+        str | None, typer.Option(metavar="SIDE=MODEL", help="One model plays this side throughout.")
     ] = None,
     resume: Annotated[
         str | None, typer.Option(metavar="ID", help="Play on, or report again if it has ended.")
@@ -62,17 +77,19 @@ def tournament(
     fixed = {"game": game, "board": board, "options": options, "seed": seed, "lang": lang}
     with Store() as store:
         if resume is not None:
-            if any(given is not None for given in (model, *fixed.values())):
+            if any(given is not None for given in (model, hold, *fixed.values())):
                 raise ConfigError(
                     "A tournament keeps its models and rules; for others, start a new one. With "
-                    "--resume, only --games, --concurrency, --token-budget, --base-url, --timeout "
-                    "and a --config file's providers and prices can change."
+                    "--resume, only --games, --until-settled, the budgets, --concurrency, "
+                    "--base-url, --timeout and a --config file's providers and prices can change."
                 )
             found = stored.tournament(store, resume)
+            if until_settled and not games:
+                games = max(found.schedule.games, found.played + _MOST_TO_SETTLE)
             schedule = stored.amended(
                 found.schedule, games, base_url, timeout, Config.amendments(config)
             )
-        elif games is None:
+        elif games is None and not until_settled:
             raise ConfigError("Say how many games to play: --games N.")
         else:
             settings = Config.load(
@@ -87,16 +104,33 @@ def tournament(
                 settings = settings.model_copy(
                     update={"model": None, "agents": settings.agents | agents}
                 )
-            schedule = stored.draw_up(settings, model or [], games, url_for_all=bool(base_url))
+            schedule = stored.draw_up(
+                settings,
+                model or [],
+                games or _MOST_TO_SETTLE,
+                url_for_all=bool(base_url),
+                hold=hold or "",
+            )
+            _check_rivals(schedule, until_settled)
             found = stored.tournament(store, stored.add(store, schedule))
         schedule.concurrency = concurrency or schedule.concurrency
         if token_budget is not None:
             schedule.token_budget = token_budget or None
+        if cost_budget is not None:
+            schedule.cost_budget = cost_budget or None
+        if until_settled or games:  # a plain --games N means all of them
+            _check_rivals(schedule, until_settled)
+            schedule.until_settled = until_settled
         if found.played < schedule.games:
             _play(store, found.id, schedule, found.played)
         elif config:
             stored.reschedule(store, found.id, schedule)
         _report(store, found.id, as_json, csv)
+
+
+def _check_rivals(schedule: "Schedule", until_settled: bool) -> None:
+    if until_settled and len(schedule.models) < 2:
+        raise ConfigError("--until-settled needs two entrants or more; add --model NAME.")
 
 
 def _play(store: Store, tournament_id: str, schedule: "Schedule", played: int) -> None:
@@ -133,6 +167,10 @@ def _report(store: Store, tournament_id: str, as_json: bool, csv: Path | None) -
         again = f" Try again with: {command} --csv FILE"
         write_whole(csv, as_csv(standings).encode("utf-8-sig"), again)
     if standings["games"] < standings["planned"]:
-        spent = f"{standings['tokens_spent']:,} tokens are spent of {standings['token_budget']:,}"
-        complain(f"{spent}. To play on, raise the budget: {command} --token-budget N")
+        tokens, most = standings["tokens_spent"], standings["token_budget"]
+        if most and tokens >= most:
+            spent, flag = f"{tokens:,} tokens are spent of {most:,}", "--token-budget"
+        else:
+            spent, flag = f"The budget of {standings['cost_budget']:g} is spent", "--cost-budget"
+        complain(f"{spent}. To play on, raise the budget: {command} {flag} N")
         raise typer.Exit(1)
