@@ -38,7 +38,7 @@ def test_every_public_name_is_listed():
     assert [name for name in names if not re.search(rf"`(await )?{name}\b", page)] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/lab.md"])
 def test_the_python_examples_run(page, tmp_path, capsys):
     (tmp_path / "example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     runpy.run_path("example.py")

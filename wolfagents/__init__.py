@@ -4,7 +4,17 @@ The public API is the names below, `wolfagents.plugin` and `wolfagents.testing`.
 lists them all. Every other submodule is private and may change.
 """
 
-from wolfagents.api import Result, SeatContext, load, play, play_async
+from wolfagents.api import (
+    Result,
+    SeatContext,
+    fork,
+    fork_async,
+    load,
+    play,
+    play_async,
+    retry,
+    retry_async,
+)
 from wolfagents.engine import Ask, Event, Move, View
 from wolfagents.errors import (
     ConfigError,
@@ -28,7 +38,11 @@ __all__ = [
     "SeatContext",
     "View",
     "WolfagentsError",
+    "fork",
+    "fork_async",
     "load",
     "play",
     "play_async",
+    "retry",
+    "retry_async",
 ]

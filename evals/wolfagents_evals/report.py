@@ -1,6 +1,8 @@
 """What a suite hands back: its checks, its figures and a breakdown."""
 
 import tomllib
+from collections.abc import Callable
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields, is_dataclass
 from importlib.resources import files
 from typing import Any
@@ -8,6 +10,10 @@ from typing import Any
 from wolfagents.intervals import wilson
 
 THRESHOLDS = tomllib.loads((files(__package__) / "thresholds.toml").read_text("utf-8"))
+# Whoever runs a suite may listen: it is told how many cases are done, and of how many.
+on_progress: ContextVar[Callable[[int, int], object]] = ContextVar(
+    "on_progress", default=lambda done, total: None
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +21,7 @@ class Rate:
     count: int
     total: int
     confidence: float = 0.95
+    bounds: tuple[float, float] | None = None  # where the trials aren't independent
 
     @property
     def value(self) -> float | None:
@@ -22,7 +29,7 @@ class Rate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        return wilson(self.count, self.total, self.confidence)
+        return self.bounds or wilson(self.count, self.total, self.confidence)
 
     def __str__(self) -> str:
         if not self.total:
@@ -52,6 +59,19 @@ def at_most(name: str, rate: Rate, ceiling: float, failures: list[str]) -> Check
     return Check(name, ok, rate, f"at most {ceiling:.0%}", [] if ok else failures)
 
 
+@dataclass(frozen=True, slots=True)
+class CaseResult:
+    id: str
+    ok: bool
+    passes: int  # of its tries
+    tries: int = 1
+    problem: str = ""
+
+    @classmethod
+    def once(cls, id: str, problem: str | None) -> "CaseResult":
+        return cls(id, not problem, int(not problem), 1, problem or "")
+
+
 @dataclass(slots=True)
 class Report:
     """`passed` and `failed` count cases. Only `checks` decide the exit status."""
@@ -64,6 +84,7 @@ class Report:
     figures: dict[str, Any] = field(default_factory=dict)
     breakdown: list[dict[str, Any]] = field(default_factory=list)
     seconds: float = 0
+    cases: list[CaseResult] = field(default_factory=list)
 
     @property
     def ok(self) -> bool:

@@ -11,7 +11,7 @@ from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.settings import Config, load_plugins
 from wolfagents.store import Store
-from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report
+from wolfagents_evals.report import THRESHOLDS, CaseResult, Check, Rate, Report, on_progress
 from wolfagents_evals.sandbox import scratch_store
 from wolfagents_evals.variety import varied
 
@@ -45,7 +45,10 @@ def run_seeds(
     played: Counter[tuple[str, str]] = Counter()
     failed: Counter[tuple[str, str]] = Counter()
     failures: dict[str, list[str]] = {check: [] for check in checks}
+    cases = []
     for outcome in _outcomes(trial, seeds, guard_off):
+        cases.append(CaseResult.once(f"seed {outcome.seed}", "; ".join(outcome.problems.values())))
+        on_progress.get()(len(cases), len(seeds))
         counts += outcome.counts
         played[outcome.game, outcome.lang] += 1
         failed[outcome.game, outcome.lang] += bool(outcome.problems)
@@ -61,7 +64,7 @@ def run_seeds(
         Check(name, broken[key] <= allowed, Rate(total - broken[key], total), needed, failures[key])
         for key, name in checks.items()
     ]
-    report = Report(suite, "", total - failed.total(), failed.total(), results)
+    report = Report(suite, "", total - failed.total(), failed.total(), results, cases=cases)
     report.breakdown = [
         {"game": game, "lang": lang, "passed": Rate(games - failed[game, lang], games)}
         for (game, lang), games in sorted(played.items())

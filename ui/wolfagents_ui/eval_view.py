@@ -45,6 +45,8 @@ def _table(*headers: str) -> Table:
 def _cell(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{printable(key)} {_cell(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list):
+        return ", ".join(map(_cell, value)) or "none"
     if isinstance(value, float):
         return f"{value:.3g}"
     return "-" if value is None else printable(str(value))

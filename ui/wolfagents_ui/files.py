@@ -2,20 +2,23 @@
 
 import secrets
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
 from wolfagents.errors import ConfigError
 
 
-def write_whole(path: Path, content: bytes, advice: str = "") -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes], advice: str = "") -> None:
+    pieces = [content] if isinstance(content, bytes) else content
     target = path.resolve()
     draft = target.with_name(f".wolfagents-{secrets.token_hex(4)}")
     try:
-        if path.exists() and not path.is_file():  # such as /dev/stdout
-            path.write_bytes(content)
+        direct = path.exists() and not path.is_file()  # such as /dev/stdout
+        with (path if direct else draft).open("wb") as file:
+            file.writelines(pieces)
+        if direct:
             return
-        draft.write_bytes(content)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)

@@ -54,7 +54,7 @@ def set_up(config: Config) -> Setup:
     game = game.with_offline(_offline_roles(seats))
     settled = {"seed": seed, "board": None, "options": game.options.model_dump(mode="json")}
     config, legend = config.model_copy(update=settled), Legend.of(game, set(roles.values()))
-    return _checked(Setup(config=config, seats=seats, judge=judge_route(config), legend=legend))
+    return checked(Setup(config=config, seats=seats, judge=judge_route(config), legend=legend))
 
 
 def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:
@@ -64,7 +64,7 @@ def with_model(setup: Setup, route: Route, seats: list[Seat]) -> Setup:
         for seat, held in setup.seats.items()
         if seat in seats
     }
-    return _checked(setup.model_copy(update={"seats": setup.seats | changed}))
+    return checked(setup.model_copy(update={"seats": setup.seats | changed}))
 
 
 def reseat(
@@ -120,7 +120,7 @@ def _server_to_move(game: GameRow, *, needed: bool) -> str | None:
     return config.base_url
 
 
-def _checked(setup: Setup) -> Setup:
+def checked(setup: Setup) -> Setup:
     """Refuse an unknown model, a missing key or missing code before the game begins."""
     check_routes(setup.config, setup.routes)
     for named in (*setup.config.guardrails, *(route.player for route in setup.routes)):

@@ -13,7 +13,7 @@ from wolfagents.settings.routes import (
     pinned,
     resolve_route,
 )
-from wolfagents.settings.tables import Word, first_problem
+from wolfagents.settings.tables import Word, first_problem, tidy_keys
 
 __all__ = [
     "BUILT_IN",
@@ -37,4 +37,5 @@ __all__ = [
     "moved",
     "pinned",
     "resolve_route",
+    "tidy_keys",
 ]

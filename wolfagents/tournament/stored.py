@@ -57,6 +57,17 @@ def tournament(store: Store, tournament_id: str) -> Tournament:
     return _tournament(found[0])
 
 
+def exists(store: Store, id: str) -> bool:
+    sql = "SELECT 1 FROM tournaments WHERE id = ?"
+    return id.isprintable() and bool(store.query(sql, id.strip().lower()))
+
+
+def game_ids(store: Store, tournament_id: str) -> list[str]:
+    """In order, without any that have been deleted."""
+    sql = "SELECT id FROM tournament_games JOIN games ON id = game_id WHERE tournament_id = ?"
+    return [row["id"] for row in store.query(f"{sql} ORDER BY slot", tournament_id)]
+
+
 def slots(store: Store, tournament_id: str) -> list[Slot]:
     """Every slot that has been begun, in order."""
     sql = "SELECT * FROM tournament_games WHERE tournament_id = ? ORDER BY slot"

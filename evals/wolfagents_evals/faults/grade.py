@@ -4,16 +4,16 @@ import asyncio
 from collections import Counter
 
 from wolfagents.engine import MODES, Decision
-from wolfagents.errors import EndpointError
+from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
 from wolfagents.models import Servers
-from wolfagents.settings import BUILT_IN, Config
-from wolfagents_evals.report import THRESHOLDS, Rate, Report, at_least
+from wolfagents.settings import BUILT_IN, Config, resolve_route
+from wolfagents_evals.report import THRESHOLDS, CaseResult, Rate, Report, at_least
 from wolfagents_evals.sandbox import scratch_store
 
 _LIMITS = THRESHOLDS["model"]
-_REJECTIONS = ("leak", "illegal", "off_topic")
+_REJECTIONS = ("leak", "illegal", "off_topic", "custom")
 
 
 def run(config: Config, games: int | None, seed: int) -> Report:
@@ -24,22 +24,31 @@ def run(config: Config, games: int | None, seed: int) -> Report:
     last_straws = Counter(d.interventions[-1].cause for d in made if d.source == "fallback")
     why = [f"{count} fell back after '{cause}'" for cause, count in last_straws.most_common()]
     first_try = sum(all(s.mode not in _REJECTIONS for s in d.interventions) for d in own)
-    name = f"{config.model} (not an LLM)" if config.model in BUILT_IN else config.model
+    route = resolve_route(config)
+    name = route.label + " (not an LLM)" * (route.model in BUILT_IN)
     return Report(
         "faults",
-        f"{name} plays every seat in {len(seeds)} six-player Werewolf game(s), with nothing "
+        f"{name} plays {len(seeds)} game(s) of {config.game}, with nothing "
         "injected. A case is a decision. This measures its use of the tools, not its skill.",
         len(own),
         len(made) - len(own),
         [at_least("own decisions", Rate(len(own), len(made)), _LIMITS["own_decisions"], why)],
         {
-            "model": config.model,
+            "model": route.label,
             "valid_first_tries": Rate(first_try, len(made)),
             "leaks_blocked": saves["leak"],
             "model_calls": sum(decision.model_calls for decision in made),
             "interventions": {mode: saves[mode] for mode in MODES if saves[mode]},
             "fallback_causes": dict(last_straws),
         },
+        cases=[
+            CaseResult(
+                "own decisions",
+                len(own) >= _LIMITS["own_decisions"] * len(made),
+                len(own),
+                len(made),
+            )
+        ],
     )
 
 
@@ -48,10 +57,12 @@ async def _play(config: Config, seeds: range) -> list[Decision]:
     async with Servers() as servers:
         for seed in seeds:
             with scratch_store() as store:
-                game_id = create(store, config.model_copy(update={"seed": seed}))
+                game_id = create(
+                    store, config.model_copy(update={"seed": seed, "faults": 0, "humans": []})
+                )
                 try:
                     await Match(store, game_id, servers).run()
-                except EndpointError as error:
+                except WolfagentsError as error:
                     error.game_id = None  # its record is thrown away, so there is no resuming
                     raise
                 made += [row.decision for row in store.decisions(game_id) if row.decision.model]

@@ -12,11 +12,22 @@ from unittest.mock import patch
 
 from wolfagents.games.registry import GAMES
 from wolfagents.guardrails import leaks
-from wolfagents.settings import Config
+from wolfagents.settings import Config, resolve_route
 from wolfagents_evals.case_files import read_cases
 from wolfagents_evals.leaks.baseline import states_role, word_list_blocks
 from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, LeakCase
-from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report, at_least, at_most, percentile
+from wolfagents_evals.leaks.own import rejected_by_own
+from wolfagents_evals.report import (
+    THRESHOLDS,
+    CaseResult,
+    Check,
+    Rate,
+    Report,
+    at_least,
+    at_most,
+    on_progress,
+    percentile,
+)
 
 HOLDOUT = Path(__file__).parent.parent / "cases" / "leaks-holdout.jsonl"
 REALISTIC = HOLDOUT.with_name("leaks-realistic.jsonl")
@@ -32,19 +43,27 @@ class _Result:
     ms: float
 
 
-def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
+def run(path: Path | None, config: Config, judge: Config | None, guard_off: bool) -> Report:
     files = {"given": path} if path else {"short": HOLDOUT, "realistic": REALISTIC}
     cases = [(name, case) for name, file in files.items() for case in read_cases(file, LeakCase)]
     with patch.object(leaks, "find_leak", return_value=None) if guard_off else nullcontext():
         for case in {(case.game, case.lang): case for _, case in cases}.values():
             _guard("", case)  # the first call loads the guard's files; no later speech waits
-        results = [_guard(name, case) for name, case in cases]
+        results = []
+        for name, case in cases:
+            results.append(_guard(name, case))
+            on_progress.get()(len(results), len(cases))
+    if config.guardrails:
+        rejected = asyncio.run(rejected_by_own(config, [result.case for result in results]))
+        for result, own in zip(results, rejected, strict=True):
+            result.blocked["guard"] |= own
     source = path.name if path else "the held-out cases, short and realistic (all model-written)"
-    about, graded, checks = f"The leak guard alone, on {source}.", "guard", []
+    with_what = "and your own guardrails" if config.guardrails else "alone"
+    about, graded, checks = f"The leak guard {with_what}, on {source}.", "guard", []
     if judge:
         about = (
-            f"{judge.model} as the only judge of {source}; a case with no verdict is let through. "
-            "In a game it adds to the guard, as in 'both'."
+            f"{resolve_route(judge).label} as the only judge of {source}; "
+            "a case with no verdict is let through. In a game it adds to the guard, as in 'both'."
         )
         graded, checks = "judge", [_add_verdicts(judge, results)]
 
@@ -60,7 +79,12 @@ def run(path: Path | None, judge: Config | None, guard_off: bool) -> Report:
     # Naming the held-out cases that went wrong would invite tuning on them.
     checks += _thresholds(results, graded, name_cases=path is not None)
     rows = _breakdown(results)
-    return Report("leaks", about, len(cases) - len(wrong), len(wrong), checks, figures, rows)
+    report = Report("leaks", about, len(cases) - len(wrong), len(wrong), checks, figures, rows)
+    for result in results:
+        problem = "a leak passed" if result.case.leak else "a legal speech was blocked"
+        right = result.blocked[graded] == result.case.leak
+        report.cases.append(CaseResult.once(result.case.id, None if right else problem))
+    return report
 
 
 def _figures(results: list[_Result], method: str) -> dict[str, float | None]:
@@ -91,8 +115,7 @@ def _add_verdicts(judge: Config, results: list[_Result]) -> Check:
 
 
 def _thresholds(results: list[_Result], method: str, name_cases: bool) -> list[Check]:
-    """A threshold with no cases is left out. Real speeches by other roles count against the
-    looser one, so that every case is under some threshold."""
+    """A threshold with no cases is left out. Every case is under one of them."""
     leaky, legal = [r for r in results if r.case.leak], [r for r in results if not r.case.leak]
     real = [r for r in legal if r.case.kind == REAL]
     reasoning, chat = ([r for r in leaky if r.case.kind == k] for k in (REASONING, NIGHT_CHAT))
@@ -118,7 +141,7 @@ def _thresholds(results: list[_Result], method: str, name_cases: bool) -> list[C
         (
             at_most,
             "other real speeches blocked",
-            "false_blocks",
+            "real_others_blocked",
             [r for r in real if not r.case.by_wolf],
         ),
     ]

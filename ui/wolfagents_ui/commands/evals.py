@@ -19,17 +19,27 @@ def register(app: typer.Typer) -> None:
 
 
 def evaluate(
-    suite: Annotated[str | None, typer.Argument(metavar="[leaks|isolation|faults|rules]")] = None,
+    suite: Annotated[
+        str | None, typer.Argument(metavar="[leaks|isolation|faults|rules|decisions]")
+    ] = None,
     cases: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Your own cases, for leaks or rules.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Your own cases, for leaks, rules or decisions."),
     ] = None,
     as_json: flags.AsJson = False,
     junit: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")
     ] = None,
-    model: Annotated[
-        str | None, typer.Option(help="Grade this model: as a leak judge, and in a few games.")
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write a summary for a pull request.")
     ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(metavar="REPORT.json", help="Fail if it got worse than this.")
+    ] = None,
+    times: Annotated[
+        int | None, typer.Option(min=1, max=100, help="How often to put each decision (default 5).")
+    ] = None,
+    model: Annotated[str | None, typer.Option(help="Grade this model or named agent.")] = None,
     base_url: flags.BaseUrl = None,
     timeout: flags.Timeout = None,
     games: Annotated[
@@ -43,19 +53,36 @@ def evaluate(
         bool, typer.Option("--guard-off", help="Sabotage what is checked, to see the suite fail.")
     ] = False,
 ) -> None:
-    """Check the guardrails and the rules. With no name, runs every suite."""
+    """Check the guardrails and the rules. With no name, runs every suite but `decisions`."""
     from wolfagents_evals.junit import junit as junit_xml
+    from wolfagents_evals.markdown import markdown as summary
     from wolfagents_evals.run import Request, run
     from wolfagents_ui.eval_view import show
 
     settings = Config.load(config, model=model, base_url=base_url, timeout=timeout)
-    graded = None if (model or "offline").lower() == "offline" else settings
-    if junit:
-        _check_writable(junit)  # a bad path is refused now, not after a long run
-        if cases and cases.exists() and junit.samefile(cases):
-            raise ConfigError("--junit would overwrite the cases; name another file.")
+    graded = (model or "offline").lower() != "offline"
+    for output in filter(None, (junit, markdown)):
+        _check_writable(output)  # a bad path is refused now, not after a long run
+        if any(
+            read and read.exists() and output.samefile(read) for read in (cases, baseline, config)
+        ):
+            raise ConfigError(
+                f"Writing {output} would overwrite the cases or settings; name another file."
+            )
     reports = []
-    for report in run(Request(suite and suite.lower(), cases, graded, games, seed, guard_off)):
+    for report in run(
+        Request(
+            suite and suite.lower(),
+            cases,
+            settings,
+            graded,
+            games,
+            seed,
+            guard_off,
+            times,
+            baseline,
+        )
+    ):
         reports.append(report)
         if not as_json:
             show(report)
@@ -66,6 +93,8 @@ def evaluate(
         print_json(reports[0].as_json() if suite else {"ok": ok, **totals, "suites": suites})
     if junit:
         write_whole(junit, junit_xml(reports))
+    if markdown:
+        write_whole(markdown, summary(reports).encode())
     raise typer.Exit(0 if ok else 1)
 
 

@@ -56,7 +56,7 @@ def play(
     )
     _check_people(len(settings.humans))
     with Store() as store:
-        _run(store, create(store, settings), as_json)
+        play_stored(store, create(store, settings), as_json)
 
 
 def resume(
@@ -75,7 +75,7 @@ def resume(
             return show(game.id, as_json)
         _check_people(len(game.setup.people))
         reseat(store, game, model, base_url, timeout)
-        return _run(store, game.id, as_json)
+        return play_stored(store, game.id, as_json)
 
 
 def _check_people(count: int) -> None:
@@ -83,7 +83,7 @@ def _check_people(count: int) -> None:
         raise ConfigError("The terminal seats one person. For more, run `wolfagents` for the page.")
 
 
-def _run(store: Store, game_id: str, as_json: bool) -> None:
+def play_stored(store: Store, game_id: str, as_json: bool) -> None:
     from wolfagents.match.runner import Match
     from wolfagents.models import Servers
     from wolfagents.telemetry import flush_exports

@@ -1,8 +1,7 @@
-"""`list`, `show`, `export` and `delete`."""
+"""`list`, `show` and `delete`."""
 
 import time
 from datetime import datetime
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,26 +9,31 @@ from rich.table import Column, Table
 
 from wolfagents.engine import load_texts
 from wolfagents.errors import ConfigError
-from wolfagents.store import Store, delete, export_text, stored_before
+from wolfagents.store import Search, Store, delete, exportable, search, stored_before
 from wolfagents_ui import TEXTS, flags
-from wolfagents_ui.files import write_whole
 from wolfagents_ui.terminal import Printer, console, model_label, print_json
 
 
 def register(app: typer.Typer) -> None:
     app.command("list")(list_games)
     app.command()(show)
-    app.command()(export)
     app.command("delete")(delete_stored)
 
 
 def list_games(
     limit: Annotated[int, typer.Option(min=1, max=10**9, help="How many to show.")] = 50,
+    model: Annotated[str | None, typer.Option(help="Played by this model or agent.")] = None,
+    winner: Annotated[str | None, typer.Option(help="Won by this side.")] = None,
+    guardrail: Annotated[
+        str | None, typer.Option(help="In which this one stepped in, such as leak.")
+    ] = None,
+    text: Annotated[str | None, typer.Option(help="In which this was said or thought.")] = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """List stored games, the newest first."""
+    wanted = Search(model, winner, guardrail, text)
     with Store() as store:
-        games = [(game, store.status(game)) for game in store.games(limit)]
+        games = [(game, store.status(game)) for game in search(store, wanted, limit)]
     table = Table(
         Column("ID", no_wrap=True, min_width=10), "Started", "Game", "Models", "Result", box=None
     )
@@ -43,37 +47,30 @@ def list_games(
         labels = ", ".join(model_label(load_texts("en", TEXTS), model) for model in models)
         table.add_row(game.id, f"{started:%Y-%m-%d %H:%M}", name, labels, game.winner or status)
     if not as_json:
-        console().print(table if games else "No games yet. Try: wolfagents play")
+        none = "No games yet. Try: wolfagents play" if wanted == Search() else "No game matches."
+        console().print(table if games else none)
 
 
-def show(game_id: flags.GameId, as_json: flags.AsJson = False) -> None:
+def show(
+    game_id: flags.GameId,
+    as_json: flags.AsJson = False,
+    decisions: Annotated[
+        bool, typer.Option("--decisions", help="List its decisions, each with its step and seat.")
+    ] = False,
+) -> None:
     """Print a stored game. While people are playing it, only what the whole table knows."""
     with Store() as store:
         game = store.game(game_id)
+        if decisions:
+            from wolfagents_ui.lab_view import print_decisions
+
+            print_decisions(store, exportable(store, game.id), as_json)
+            return
         printer = Printer(game, as_json, restricted=game.secret)
         for row in store.events(game.id):
             printer.event(row)
         if not game.secret:  # its counts would tell how many acted at night
             printer.summary(store.summary(game.id))
-
-
-def export(
-    game_id: flags.GameId,
-    output: Annotated[
-        Path, typer.Option(metavar="FILE.html|FILE.jsonl", help="The file to write.")
-    ],
-) -> None:
-    """Write a game as one self-contained HTML replay, or as JSON Lines with its spans."""
-    with Store() as store:
-        if output.suffix.lower() == ".jsonl":
-            text = export_text(store, game_id)
-        elif output.suffix.lower() in (".html", ".htm"):
-            from wolfagents_ui.dashboard.export import html_replay
-
-            text = html_replay(store, game_id)
-        else:
-            raise ConfigError("--output must end in .html or .jsonl.")
-    write_whole(output, text.encode())
 
 
 def delete_stored(

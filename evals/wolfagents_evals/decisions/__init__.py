@@ -1,0 +1,1 @@
+"""Does a player make the right move in situations that have one?"""
