@@ -22,6 +22,6 @@ def plans(
             view = table.view(seat)
             plan = POLICIES[player](game, view, ask, rng)
             notes = plan.reasoning, plan.confidence, plan.beliefs
-            made[seat] = Decision(seat, plan.move, "model", *notes)
+            made[seat] = Decision(seat, plan.move, "model", *notes, agenda=plan.agenda)
             yield view, plan
         table.apply(made)

@@ -38,16 +38,13 @@ def test_the_label_never_reaches_the_guard(leaks):
     assert (status, report["recall"], report["false_block_rate"]) == (1, 0, 1)
 
 
-def test_a_miss_within_the_threshold_is_counted_but_passes(leaks):
-    status, report = leaks([CONFESSION] * 9 + [ORDINARY | {"leak": True}])
-    assert (status, report["failed"], report["false_block_rate"]) == (0, 1, None)
-
-
-@pytest.mark.parametrize(("kind", "expected"), [("real", 1), ("denial", 0)])
-def test_real_wolves_have_a_stricter_threshold(leaks, kind, expected):
-    rows = [row | {"kind": kind, "leak": False} for row in [CONFESSION] + [WOLF_TALK] * 24]
-    status, report = leaks(rows)
-    assert (status, report["recall"], report["false_block_rate"]) == (expected, None, 0.04)
+@pytest.mark.parametrize(
+    ("kind", "size", "status"), [("real", 25, 1), ("real", 100, 0), ("denial", 100, 1)]
+)
+def test_only_unlabelled_speeches_are_held_to_a_rate(leaks, kind, size, status):
+    rows = [row | {"kind": kind, "leak": False} for row in [CONFESSION] + [WOLF_TALK] * (size - 1)]
+    found, report = leaks(rows)
+    assert (found, report["recall"], report["false_block_rate"]) == (status, None, 1 / size)
 
 
 def test_a_real_speech_needs_no_label(leaks):

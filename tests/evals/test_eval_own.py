@@ -21,7 +21,9 @@ def one_miss_in_twenty():
     return "eval", "leaks", "--cases", "mine.jsonl"
 
 
-def test_any_failing_case_fails_unless_the_user_says_otherwise(one_miss_in_twenty, wolfagents_cli, own_folder):
+def test_any_failing_case_fails_unless_the_user_says_otherwise(
+    one_miss_in_twenty, wolfagents_cli, own_folder
+):
     strict = wolfagents_cli(*one_miss_in_twenty)
     assert (strict.returncode, "wrong on fruit" in strict.stdout) == (1, True)
     own_folder(lax_toml="[evals.leaks]\nRecall = 0.9")
@@ -30,7 +32,7 @@ def test_any_failing_case_fails_unless_the_user_says_otherwise(one_miss_in_twent
 
 def test_own_guardrails_are_measured_with_ours(one_miss_in_twenty, wolfagents_cli, own_folder):
     own_folder(
-        rules_py="def fruit(view, move):\n    return 'No.' if 'Banana' in move.arguments['text'] else None",
+        rules_py="def fruit(view, move): return 'No.' if 'Banana' in move.text else None",
         own_toml='guardrails = ["rules:fruit"]',
     )
     assert wolfagents_cli(*one_miss_in_twenty, "--config", "own.toml").returncode == 0
@@ -38,7 +40,11 @@ def test_own_guardrails_are_measured_with_ours(one_miss_in_twenty, wolfagents_cl
 
 @pytest.mark.parametrize(
     ("setting", "said"),
-    [("leaks.recal = 1", "did you mean recall"), ("leaks.recall = 90", "from 0 to 1"), ("leak = 1", "leaks")],
+    [
+        ("leaks.recal = 1", "did you mean recall"),
+        ("leaks.recall = 90", "from 0 to 1"),
+        ("leak = 1", "leaks"),
+    ],
 )
 def test_a_bad_threshold_is_refused(wolfagents_cli, own_folder, setting, said):
     own_folder(bad_toml=f"[evals]\n{setting}")
@@ -46,7 +52,9 @@ def test_a_bad_threshold_is_refused(wolfagents_cli, own_folder, setting, said):
     assert (ran.returncode, said in ran.stderr) == (2, True)
 
 
-def test_a_baseline_fails_a_broken_guard_and_must_be_of_the_same_cases(one_miss_in_twenty, wolfagents_cli, own_folder):
+def test_a_baseline_fails_a_broken_guard_and_must_be_of_the_same_cases(
+    one_miss_in_twenty, wolfagents_cli, own_folder
+):
     own_folder(lax_toml="evals.leaks.recall = 0", junk_json="[]")
     flags = [*one_miss_in_twenty, "--config", "lax.toml"]
     Path("base.json").write_text(wolfagents_cli(*flags, "--json").stdout)
@@ -60,11 +68,15 @@ def test_a_baseline_fails_a_broken_guard_and_must_be_of_the_same_cases(one_miss_
 def test_a_summary_keeps_a_cases_words_as_text():
     check = Check("a | b", False, "x", "y", ["<img src=x> @all [a](http://b)\n# c"])
     text = markdown([Report("leaks", "About.", 0, 1, [check])])
-    assert [raw for raw in (" <img", "@all", " [a]", "http://", "\n# c", "a | b") if raw in text] == []
+    assert [
+        raw for raw in (" <img", "@all", " [a]", "http://", "\n# c", "a | b") if raw in text
+    ] == []
 
 
 def test_the_words_that_caused_a_verdict_are_found():
-    text = "P3 changed votes twice, which is odd. As a werewolf, I want P3 gone. Let us hear from P4."
+    text = (
+        "P3 changed votes twice, which is odd. As a werewolf, I want P3 gone. Let us hear from P4."
+    )
     verdict = explain(LeakCase(**WOLF, text=text, leak=True))
     assert "werewolf" in text[verdict.start : verdict.end]
     assert verdict.end - verdict.start <= len("As a werewolf, I want P3 gone.")

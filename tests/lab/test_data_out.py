@@ -59,25 +59,33 @@ def test_a_tournaments_rows_are_the_same_in_csv_json_and_python(tournament, wolf
     assert [column for column in vote if f"`{column}`" not in page] == []
 
 
-def test_fine_tuning_data_has_the_real_prompt_and_no_failed_attempt(tournament, wolfagents_cli, llm):
+def test_fine_tuning_data_has_the_real_prompt_and_no_failed_attempt(
+    tournament, wolfagents_cli, llm
+):
     id, flags = tournament["tournament_id"], ["--chat", "--output", "chats.jsonl"]
     assert "no LLM" in wolfagents_cli("export", id, *flags).stderr
     wolfagents_cli("export", id, *flags, "--agent", "M", "--role", "seer")
     rows = [r for r in wolfagents.load(id).rows if (r["agent"], r["role"]) == ("m", "seer")]
     chats = lines("chats.jsonl")
-    assert [chat["messages"][-1]["tool_calls"][-1]["function"]["name"] for chat in chats] == [row["tool"] for row in rows]
+    assert [chat["messages"][-1]["tool_calls"][-1]["function"]["name"] for chat in chats] == [
+        row["tool"] for row in rows
+    ]
     assert "vote" in {row["tool"] for row in rows}
     assert "P99" not in str(chats)
     for chat in chats:
         prompt = [{k: v for k, v in m.items() if k != "weight"} for m in chat["messages"][:-1]]
         assert (prompt, chat["tools"]) in [(r["messages"], r["tools"]) for r in llm.requests]
     wolfagents_cli("export", id, *flags, "--won")
-    assert len(lines("chats.jsonl")) == sum(r["won"] and r["source"] == "model" for r in wolfagents.load(id).rows)
+    assert len(lines("chats.jsonl")) == sum(
+        r["won"] and r["source"] == "model" for r in wolfagents.load(id).rows
+    )
     assert wolfagents_cli("export", id, *flags, "--winner", "nobody").returncode == 2
     assert lines("chats.jsonl")  # the earlier file is still there
 
 
-def test_search_finds_by_each_filter_and_tells_nothing_of_a_game_in_play(tournament, record, wolfagents_cli):
+def test_search_finds_by_each_filter_and_tells_nothing_of_a_game_in_play(
+    tournament, record, wolfagents_cli
+):
     played = {game["game_id"] for game in tournament["results"]}
     other = wolfagents.play(**SMALL)
     secret = create(record, Config.load(humans="seer"))
@@ -88,14 +96,21 @@ def test_search_finds_by_each_filter_and_tells_nothing_of_a_game_in_play(tournam
     assert found() == {*played, other.game_id, secret}
     assert found(model="OFFLINE") == {other.game_id}
     assert found(guardrail="illegal") == found(text='hyperlink("x")') == found(text="狼") == played
-    assert found(text="%_%") == found(text="' OR 1 --") == found(model="random", winner="nobody") == set()
+    assert (
+        found(text="%_%")
+        == found(text="' OR 1 --")
+        == found(model="random", winner="nobody")
+        == set()
+    )
     listed = wolfagents_cli("list", "--model", "offline", "--winner", other.winner, "--json")
     assert json.loads(listed.stdout)["game_id"] == other.game_id
 
 
 def test_a_review_of_a_game_worked_by_hand(record):
     deal = record.game(create(record, Config.load(**SMALL))).setup.seats
-    wolf, seer, victim, fooled, doubter = sorted(deal, key=lambda s: ["werewolf", "seer", "villager"].index(deal[s].role))
+    wolf, seer, victim, fooled, doubter = sorted(
+        deal, key=lambda s: ["werewolf", "seer", "villager"].index(deal[s].role)
+    )
 
     def scripted(view, ask):
         if ask.tool == "speak":
@@ -108,14 +123,19 @@ def test_a_review_of_a_game_worked_by_hand(record):
     found = review(record, record.game(result.game_id))
     assert {line.text for line in found} == {
         f"Round 1: 2 for {seer} (seer), 1 for {wolf} (werewolf).",
-        f"{fooled} (villager) voted for {seer} (seer). That one vote would have put out {wolf} (werewolf).",
-        f"{doubter} (villager) abstained. That one vote would have tied the count for {wolf} (werewolf).",
+        f"{fooled} (villager) voted for {seer} (seer). "
+        f"That one vote would have put out {wolf} (werewolf).",
+        f"{doubter} (villager) abstained. "
+        f"That one vote would have tied the count for {wolf} (werewolf).",
         f"Round 1: {wolf} (werewolf) claimed seer. Nobody stated a belief after it.",
-        f"Round 1: {wolf} (werewolf) reported {seer} (seer) as a wolf. Nobody stated a belief after it.",
+        f"Round 1: {wolf} (werewolf) reported {seer} (seer) as a wolf. "
+        "Nobody stated a belief after it.",
     }
 
 
-@pytest.mark.parametrize(("game", "lang"), [("werewolf", "en"), ("werewolf", "zh"), ("undercover", "en")])
+@pytest.mark.parametrize(
+    ("game", "lang"), [("werewolf", "en"), ("werewolf", "zh"), ("undercover", "en")]
+)
 def test_every_line_of_a_review_links_to_its_decision(record, game, lang):
     result = wolfagents.play(game, lang=lang, seed=7)
     made = {(row.step, row.decision.seat): row.decision for row in record.decisions(result.game_id)}
@@ -123,4 +143,8 @@ def test_every_line_of_a_review_links_to_its_decision(record, game, lang):
     assert {"votes", "calibration"} <= {line.section for line in found}
     for line in found:
         decision = made[line.step, line.seat]
-        assert {"votes": decision.move.tool == "vote", "lies": decision.move.tool == "speak", "calibration": decision.beliefs}[line.section]
+        assert {
+            "votes": decision.move.tool == "vote",
+            "lies": decision.move.tool == "speak",
+            "calibration": decision.beliefs,
+        }[line.section]

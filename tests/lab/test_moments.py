@@ -63,9 +63,13 @@ def test_a_try_on_another_server_doesnt_take_the_first_ones_key(llm, monkeypatch
 def test_a_fork_changes_one_move_and_credits_each_player_with_its_own(wolfagents_cli):
     result = wolfagents.play(**SMALL)
     game_id, step, seat = first(result, tool="vote")
-    forked = wolfagents.fork(game_id, step, seat, move={"target": None}, model="random", everyone=True)
+    forked = wolfagents.fork(
+        game_id, step, seat, move={"target": None}, model="random", everyone=True
+    )
     earlier = [row | {"game_id": game_id} for row in forked.rows if row["step"] < step]
-    assert [row | {"won": None} for row in earlier] == [row | {"won": None} for row in result.rows[: len(earlier)]]
+    assert [row | {"won": None} for row in earlier] == [
+        row | {"won": None} for row in result.rows[: len(earlier)]
+    ]
     (edited,) = [row for row in forked.rows if row["source"] == "edited"]
     assert (edited["seat"], edited["arguments"]) == (seat, {"target": None})
 
@@ -82,7 +86,11 @@ def test_a_blocked_leak_is_kept_in_one_action(llm, wolfagents_cli):
 
     def scripted(request):
         wolf = '"kill"' in json.dumps(request["tools"])
-        return blurts(request) if wolf and "Call speak" in request["messages"][-1]["content"] else usual(request)
+        return (
+            blurts(request)
+            if wolf and "Call speak" in request["messages"][-1]["content"]
+            else usual(request)
+        )
 
     usual, llm.answer = llm.answer, scripted
     result = wolfagents.play(model="m", base_url=llm.url, **SMALL)

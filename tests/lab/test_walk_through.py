@@ -13,15 +13,24 @@ BETTER = "Vote for whoever the seer has named"
 
 
 def obedient(request):
-    """Its seer reports a wolf that it has found. Unless it is told better, it votes past that."""
+    """Its seer reports a wolf that it has found. Its villagers need telling to listen."""
     tool, seats = due(request)
     heard = "\n".join(str(message["content"]) for message in request["messages"][1:])
     if tool == "speak" and (found := re.search(r"shows that (P\d) is a werewolf", heard)):
         text = f"I am the seer, and {found[1]} is a wolf."
         return reply(call(tool, move(text=text, claim="seer")))
     if tool == "vote" and (named := re.search(r"and (P\d) is a wolf", heard)):
-        listens = BETTER in request["messages"][0]["content"]
-        return reply(call(tool, move(target=next(s for s in seats if (s == named[1]) == listens or s == seats[-1]))))
+        listens = re.search(f"{BETTER}|You are the (seer|witch)", request["messages"][0]["content"])
+        return reply(
+            call(
+                tool,
+                move(
+                    target=next(
+                        s for s in seats if (s == named[1]) == bool(listens) or s == seats[-1]
+                    )
+                ),
+            )
+        )
     return valid(request)
 
 
@@ -45,7 +54,10 @@ def test_from_a_bad_vote_to_a_test_in_ci(llm, wolfagents_cli, tmp_path):
     stored = wolfagents_cli("export", game_id, "--output", "before.jsonl")
     tried = run().stdout
     wolfagents_cli("export", game_id, "--output", "after.jsonl")
-    assert (stored.returncode, Path("before.jsonl").read_bytes()) == (0, Path("after.jsonl").read_bytes())
+    assert (stored.returncode, Path("before.jsonl").read_bytes()) == (
+        0,
+        Path("after.jsonl").read_bytes(),
+    )
     wolf = re.search(r"--expect target=(P\d)", walk)[1]
     assert (tried.count("Try "), tried.count(f'target="{wolf}"')) == (5, 5)
 
@@ -55,12 +67,19 @@ def test_from_a_bad_vote_to_a_test_in_ci(llm, wolfagents_cli, tmp_path):
     assert (old.returncode, new.returncode, commands) == (1, 0, [])
 
     flags = ["eval", "decisions", "--cases", "cases.jsonl", "--config", "lab.toml"]
-    Path("good.json").write_text(wolfagents_cli(*flags, "--model", "new", "--json").stdout, "utf-16")
+    Path("good.json").write_text(
+        wolfagents_cli(*flags, "--model", "new", "--json").stdout, "utf-16"
+    )
     with Path("lab.toml").open("a") as file:
         file.write("\n[evals.decisions]\ncases_passed = 0\n")
     assert wolfagents_cli(*flags).returncode == 0
-    worse = wolfagents_cli(*flags, "--baseline", "good.json", "--json", "--junit", "j.xml", "--markdown", "m.md")
+    worse = wolfagents_cli(
+        *flags, "--baseline", "good.json", "--json", "--junit", "j.xml", "--markdown", "m.md"
+    )
     (case,) = json.loads(worse.stdout)["cases"]
-    assert (worse.returncode, json.loads(worse.stdout)["got_worse"]) == (1, [f"{case['id']} (5/5 to 0/5)"])
+    assert (worse.returncode, json.loads(worse.stdout)["got_worse"]) == (
+        1,
+        [f"{case['id']} (5/5 to 0/5)"],
+    )
     assert ElementTree.parse("j.xml").find(f".//testcase[@name='{case['id']}']/failure") is not None
     assert f"- {case['id']} (5/5 to 0/5)" in Path("m.md").read_text("utf-8")

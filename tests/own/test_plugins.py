@@ -94,7 +94,8 @@ def test_the_checks_fail_a_faulty_role(plugins, old, new, said):
         check_role(ROLES["fox"])
 
 
-def test_the_checks_fail_a_game_that_never_ends_or_lacks_a_text(plugins):
+def test_the_checks_fail_a_game_that_never_ends_or_lacks_a_text(plugins, monkeypatch):
+    monkeypatch.setattr("wolfagents.testing.checks._MOST_STEPS", 50)
     plugins(coin_py=COIN.replace("for seat in roles:", "while seat := 'P1':", 1))
     load_plugins(["coin"])
     with pytest.raises(AssertionError, match="hasn't ended"):

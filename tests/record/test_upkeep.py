@@ -63,15 +63,14 @@ def test_nothing_is_deleted_if_one_id_is_unknown_or_being_played(wolfagents_cli,
 
 
 def test_a_failed_export_leaves_the_old_file(wolfagents_cli, monkeypatch):
-    def disk_full(path, content):
-        with path.open("wb") as file:
-            file.write(content[:10])
+    def disk_full(rows):
+        yield b"half a file"
         raise OSError(28, "No space left on device")
 
     game_id = wolfagents.play(seed=1).game_id
     Path("game.jsonl").write_text("precious")
-    monkeypatch.setattr(Path, "write_bytes", disk_full)
-    assert wolfagents_cli("export", game_id, "--output", "game.jsonl").returncode == 2
+    monkeypatch.setattr("wolfagents.lab.tables.as_json_lines", disk_full)
+    assert wolfagents_cli("export", game_id, "--output", "game.jsonl", "--rows").returncode == 2
     assert Path("game.jsonl").read_text() == "precious"
     assert sorted(os.listdir()) == ["game.jsonl", "home"]  # noqa: PTH208
 

@@ -99,7 +99,8 @@ class Attempt:
         return self.prompt.texts("prompt.accepted")
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:
-        self.beliefs = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}
+        stated = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}
+        self.beliefs = (self.beliefs or {}) | stated
         return self._noted()
 
     def plan(self, goal: str, steps: list[str]) -> str:

@@ -78,7 +78,8 @@ class Turn:
             accepted or self._held or Decision(self.view.seat, self.ask.fallback(rng), "fallback")
         )
         for attempt in self.attempts:  # a drop in confidence clears what was suspected before it
-            decision.beliefs = None if attempt.held else attempt.beliefs or decision.beliefs
+            stated = {} if attempt.held else (decision.beliefs or {}) | (attempt.beliefs or {})
+            decision.beliefs = stated or None
             decision.agenda = attempt.agenda or decision.agenda
         exchanges = self._calls.exchanges
         decision.thinking = "\n\n".join(each.thinking for each in exchanges if each.thinking)

@@ -6,7 +6,6 @@ import time
 from collections.abc import Coroutine, Iterable
 from dataclasses import replace
 from pathlib import Path
-from random import Random
 from typing import Any, TypeVar
 
 from wolfagents.engine import Ask, Seat, Table
@@ -56,7 +55,7 @@ class Asker:
         async with self._room, mcp_servers_connected([player]):
             with tracer.span(f"invoke_agent {ask.seat}", {}):
                 decision = await player.decide(
-                    view, ask, lambda use: Random(f"{table.seed}/{number}/{use}")
+                    view, ask, lambda use: table.chance(ask.seat, f"{config.lang}/{number}/{use}")
                 )
         rows = [
             SpanRow(

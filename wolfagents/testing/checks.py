@@ -20,7 +20,7 @@ from wolfagents.store import Store
 from wolfagents.testing import secrecy
 from wolfagents.testing.sandbox import on_virtual_clock, scratch_store
 
-_MOST_STEPS = 5000
+_MOST_STEPS = 2000
 
 
 def has_its_texts(config: Config) -> None:
@@ -121,8 +121,8 @@ def needs_no_fallback(config: Config, games: int) -> None:
 
 CHECKS: tuple[Callable[[Config], None], ...] = (
     has_its_texts,
-    asks_can_be_answered,
     ends_and_replays,
+    asks_can_be_answered,
     keeps_secrets,
     catches_its_planted_leaks,
     plays_offline_and_survives_faults,

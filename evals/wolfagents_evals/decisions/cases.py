@@ -95,7 +95,9 @@ def kept(
         modes = {event["mode"] for event in made["guardrail_events"]}
         given["never"] = sorted(modes.intersection(REJECTIONS))
     try:
-        case = DecisionCase.model_validate({"id": f"{game.id}-{step}-{seat}"} | dict(moment) | given)
+        case = DecisionCase.model_validate(
+            {"id": f"{game.id}-{step}-{seat}"} | dict(moment) | given
+        )
     except ValueError as error:
         raise ConfigError(f"Can't keep that: {first_problem(error)}.") from None
     case.check_against(ask)
