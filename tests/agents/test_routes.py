@@ -20,7 +20,7 @@ SHORT = {"seed": 3, "options": {"round_limit": 1}}
 ROUTES = st.fixed_dictionaries(
     {},
     optional={
-        "model": st.sampled_from(["offline", "plain", "other", "openai/x", "deepseek/y"]),
+        "model": st.sampled_from(["offline", "plain", "other", "named", "openai/x", "deepseek/y"]),
         "base_url": st.sampled_from([A, B]),
     },
 )
@@ -28,16 +28,16 @@ KEYS = ("WOLFAGENTS_API_KEY", "OPENAI_API_KEY", "DEEPSEEK_API_KEY", "KEY_A", "KE
 
 
 @settings(max_examples=400, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.tuples(ROUTES, st.booleans()), min_size=4, max_size=4))
+@given(st.lists(st.tuples(ROUTES, st.booleans()), min_size=5, max_size=5))
 def test_each_key_reaches_one_server_and_each_model_its_own(layers):
     for route, names_its_key in layers:
         if names_its_key and "base_url" in route:
             route["api_key_env"] = {A: "KEY_A", B: "KEY_B"}[route["base_url"]]
-    top, role, seat, judge = (route for route, _ in layers)
+    top, role, seat, judge, agent = (route for route, _ in layers)
     below = {"roles": {"seer": role}, "seats": {"P5": seat}, "judge": judge or None}
     with patch.dict(os.environ, {name: name for name in KEYS}):
         try:
-            setup = set_up(Config.load(seed=3, **top, **below))
+            setup = set_up(Config.load(seed=3, agents={"named": agent}, **top, **below))
         except ConfigError:
             return
         reached = [destination(setup.config, route) for route in setup.routes]

@@ -1,7 +1,8 @@
 """Configuration: one model for the TOML file, the command line, the page and the Python API."""
 
 from wolfagents.settings.code import load_plugins
-from wolfagents.settings.config import MAX_SEED, PER_GAME, Config, Price, home
+from wolfagents.settings.config import MAX_SEED, Config, Price, home
+from wolfagents.settings.merging import PER_GAME
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, FUNCTION, PROVIDERS, Provider
 from wolfagents.settings.route import Route
 from wolfagents.settings.routes import (

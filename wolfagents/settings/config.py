@@ -1,8 +1,8 @@
-"""The settings, and how flags combine with a file. docs/configuration.md explains each one."""
+"""The settings. docs/configuration.md explains each one."""
 
 import os
 import re
-from collections.abc import Callable, Container
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -13,14 +13,13 @@ from wolfagents.engine.game import Game
 from wolfagents.engine.texts import Lang
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import DEFAULT_GAME, GAMES
-from wolfagents.settings import code, tables
+from wolfagents.settings import code, merging, tables
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
 from wolfagents.settings.route import EachNameOnce, ModelName, Route, Seconds, Voices
 from wolfagents.settings.tables import Table, Word
 from wolfagents_tools.fields import Lowercase, Seat, read_seat
 
 MAX_SEED = 2**53 - 1  # the largest whole number that JSON readers keep exact
-PER_GAME = ("board", "options", "roles", "seats", "humans")
 
 
 def home() -> Path:
@@ -92,10 +91,11 @@ class Config(Route):
             filed = tables.tidy_keys(tables.read_toml(Path(file)) if file else {}, cls.model_fields)
             if file:
                 code.search_in(Path(file).parent)
-                filed = _anchored(filed, Path(file).parent)
-            agents = tables.respelled(given.get("agents", filed.get("agents", {})), _lowercase)
-            filed, given = _agent_apart(filed, agents), _agent_apart(given, agents)
-            config = cls.model_validate(_combined(filed, given))._over_file(filed, given.keys())
+                filed = merging.anchored(filed, Path(file).parent)
+            agents = given.get("agents", filed.get("agents"))
+            filed, given = merging.agent_apart(filed, agents), merging.agent_apart(given, agents)
+            config = cls.model_validate(merging.combined(filed, given))
+            config = merging.inheriting(config, filed, given.keys())
             config = config.with_file_read().with_routes(Route.with_file_read)
             code.load_plugins(config.plugins)
             config._check()
@@ -148,36 +148,6 @@ class Config(Route):
         known = provider != CUSTOM and (provider in PROVIDERS or provider in self.providers)
         return provider if name and known else None
 
-    def _over_file(self, filed: dict[str, Any], given: Container[str]) -> "Config":
-        """A model or server named over the file takes no more from it than a role's would."""
-        if not filed:
-            return self
-        before = Config.model_validate({k: v for k, v in filed.items() if k not in PER_GAME})
-        config, dropped = self, set()
-        if before.model not in (None, self.model):
-            dropped |= {"extra_body", "reasoning_effort"}
-        provider = self.provider_of(self.model or "")
-        if (
-            before.model != self.model
-            and "base_url" not in given
-            and provider not in (None, *BUILT_IN)
-        ):
-            dropped.add("base_url")
-            config = self.with_routes(lambda route: self._left_on(before, route))
-        was = before.base_url or self.provider_of(before.model or "")
-        if was and was != (provider if "base_url" in dropped else self.base_url or provider):
-            dropped.add("api_key_env")
-            if before.api_key_env == self.provider(CUSTOM).api_key_env:
-                config = config.with_routes(_with_no_default_key)
-        return config.model_copy(update={name: None for name in dropped if name not in given})
-
-    def _left_on(self, server: Route, route: Route) -> Route:
-        named = str(route.model).lower() in self.agents and route not in self.agents.values()
-        if not route.model or route.base_url or self.provider_of(route.model) or named:
-            return route
-        key = server.api_key_env if route.api_key_env is None else route.api_key_env
-        return route.model_copy(update={"base_url": server.base_url, "api_key_env": key})
-
     def _check(self) -> None:
         tables.check_known("game", self.game, GAMES)
         for name, provider in self.providers.items():
@@ -202,53 +172,7 @@ class Config(Route):
                 raise ValueError(f"{key}.model must name an LLM")
 
 
-def _combined(filed: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
-    game = str(filed.get("game", DEFAULT_GAME)).lower()
-    if str(given.get("game", game)).lower() != game:  # its options and roles are another game's
-        filed = {name: value for name, value in filed.items() if name not in PER_GAME}
-    options = tables.respelled(given.get("options", {}), tables.spelling)
-    own = tables.respelled(filed.get("options", {}), tables.spelling)
-    if not (isinstance(options, dict) and isinstance(own, dict)):
-        raise ValueError("options must be a table")
-    # One of these, given over the file, takes the place of the file's other way to say it.
-    replaced = {"board": "board" in options, "agent": "model" in given or "player" in given}
-    replaced |= {"strategy": "strategy_file" in given, "strategy_file": "strategy" in given}
-    filed = {name: value for name, value in filed.items() if not replaced.get(name)}
-    return filed | given | {"options": own | options}
-
-
-def _agent_apart(table: dict[str, Any], agents: Any) -> dict[str, Any]:
-    """An agent that is named as the model may inherit the file's model, so both are kept."""
-    if not isinstance(agents, dict) or _lowercase(table.get("model")) not in agents:
-        return table
-    return {"agent" if name == "model" else name: value for name, value in table.items()}
-
-
-def _anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """A file's paths start from its own folder."""
-
-    def anchor(value: Any, is_path: bool) -> Any:
-        if isinstance(value, dict):
-            return {
-                key: anchor(inner, is_path or tables.spelling(key) == "strategy_file")
-                for key, inner in value.items()
-            }
-        return folder / Path(value).expanduser() if is_path and isinstance(value, str) else value
-
-    return dict(anchor(table, False))
-
-
-def _lowercase(name: Any) -> str:
-    return str(name).strip().lower()
-
-
 def _every_role() -> list[str]:
     """One agent may play several games."""
     keys = (key for game in GAMES.values() for key in game.texts_in("en").entries)
     return sorted({key.split(".")[1] for key in keys if key.startswith("roles.")})
-
-
-def _with_no_default_key(route: Route) -> Route:
-    """The file gave the default key to another server, whether or not that one is still used."""
-    unnamed = route.base_url and route.api_key_env is None
-    return route.model_copy(update={"api_key_env": ""}) if unnamed else route

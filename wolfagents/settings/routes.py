@@ -82,7 +82,10 @@ def resolve_route(config: Config, *overrides: Route | None) -> Route:
 def judge_route(config: Config) -> Route | None:
     if not config.judge:
         return None
-    return resolve_route(config.model_copy(update={"temperature": 0.0}), config.judge)
+    route = resolve_route(config.model_copy(update={"temperature": 0.0}), config.judge)
+    if route.player or route.model in BUILT_IN:
+        raise ConfigError(f"The judge must be an LLM with no player, and {route.label} isn't.")
+    return route
 
 
 def destination(config: Config, route: Route) -> Destination:
