@@ -93,4 +93,6 @@ def stop(to: Destination, failure: CallFailed) -> EndpointError:
     if not url:
         advice = "check your player's code and its model, or raise its timeout"
     reason = quote(failure.detail[:400] or failure.cause.replace("_", " "))
-    return EndpointError(f"Can't use {to.label} ({reason}): {advice}.", base_url=url)
+    error = EndpointError(f"Can't use {to.label} ({reason}): {advice}.", base_url=url)
+    error.__cause__ = failure  # from which the page words it in its reader's language
+    return error
