@@ -88,3 +88,33 @@ def test_users_set_the_story_and_set_up_runs_hotter(record):
 def test_offline_stories_differ_by_seed():
     closings = {wolfagents.play("adventure", seed=seed).events[-2].text for seed in range(4)}
     assert len(closings) >= 3
+
+
+@pytest.mark.parametrize(
+    ("lang", "quest", "action", "told"),
+    [
+        (
+            "en",
+            "Rescue the baker from the dragon",
+            "I throw my hat at it.",
+            "throw their hat at it",
+        ),
+        ("en", "Rescue the baker from the dragon", "Time for a song!", "“Time for a song”"),
+        ("zh", "救出面包师", "我把我的帽子扔过去。", "把自己的帽子扔过去"),
+    ],
+)
+def test_a_hero_speaks_before_the_roll_and_the_offline_tale_follows(lang, quest, action, told):
+    game = rules("adventure", lang, heroes=1, quest=quest)
+    for seed in range(6):
+        table = Table(game, seed)
+        while table.asks:
+            ask = table.asks[0]
+            move = game.offline(table.view(ask.seat), ask, table.chance(ask.seat, "")).move
+            assert game.review(table.view(ask.seat), move) is None
+            if ask.prompt == "declare":
+                move = Move("narrate", {"text": action})
+            table.apply({ask.seat: Decision(ask.seat, move)})
+        story = [e.data.get("text", "ROLL") for e in table.events if e.type in ("speech", "rolled")]
+        rolls = [at for at, text in enumerate(story) if text == "ROLL"]
+        assert all(story[at - 1] == action and told in story[at + 1] for at in rolls)
+        assert quest in story[1] and quest in story[-1]

@@ -119,3 +119,34 @@ def test_a_tie_is_drawn_by_lot():
         )
         outs.add(table.view("P3").last("voted_out")["seat"])
     assert outs == {"P1", "P2"}
+
+
+@pytest.mark.parametrize(
+    ("lang", "pair", "clue"),
+    [
+        ("en", "cat,dog", "It purrs when you stroke it"),
+        ("en", "cat,dog", "Mine knocks things off the table at night"),
+        ("en", "coffee,tea", "I can't start work without a mug of it"),
+        ("zh", "饺子,馄饨", "我奶奶每到冬至都要包上一大盘"),
+    ],
+)
+def test_a_true_clue_in_a_persons_own_words_is_voted_out_no_more_than_by_chance(lang, pair, clue):
+    game, out = rules("undercover", lang, words=pair), 0
+    for seed in range(100):
+        table = Table(game, seed)
+        person = Random(seed).choice([s for s, role in table.roles.items() if role == "civilian"])
+        while table.round == 1 and table.asks:
+            moves = {
+                ask.seat: game.offline(table.view(ask.seat), ask, table.chance(ask.seat, "")).move
+                for ask in table.asks
+            }
+            if table.asks[0].prompt == "describe" and person in moves:
+                moves[person] = Move("speak", {"text": clue})
+            table.apply({seat: Decision(seat, move) for seat, move in moves.items()})
+        out += table.view(person).all("voted_out")[0]["seat"] == person
+    assert out <= 33  # a quarter, and two standard errors
+
+
+def test_the_host_is_known_to_all():
+    cards = Table(rules("undercover"), 1).view("P1").cards
+    assert (cards["host"].role, cards["P2"].role) == ("host", None)

@@ -6,15 +6,17 @@ from functools import partial
 from random import Random
 
 import pytest
-from tables import Village
+from tables import Village, rules
 
 from wolfagents import RecordError
+from wolfagents.engine import Table
 from wolfagents.match.padding import Padding
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
 from wolfagents.models import Servers
-from wolfagents.players.human import SPEECH_LIMIT, typed_move
+from wolfagents.players import form
+from wolfagents.players.human import SPEECH_LIMIT, refusal, typed_move
 from wolfagents.settings import Config
 
 
@@ -167,3 +169,47 @@ def test_the_terminal_shows_one_seat_and_falls_back_at_the_end_of_input(tmp_path
     assert any(line.endswith('claiming seer, accusing P1: "I am the seer."') for line in said)
     assert "That isn't one of the choices." in played.stderr
     assert summary["fallbacks"] > 0
+
+
+def test_a_person_sees_what_was_understood_and_may_correct_it(record):
+    text, shown = "I'm the seer, and I checked P1: a wolf.", []
+
+    def act(player, pending):
+        if pending.ask.tool != "speak" or shown:
+            return any_move(player, pending)
+        shown.append(player.understood(pending.token, "speak", text))
+        corrected = {"text": text, "claim": "seer", "accusation": "P1"}
+        return player.submit(pending.token, "speak", corrected, confirmed=True)
+
+    game_id = play_with_person(record, act, humans="seer").game_id
+    assert shown == [
+        {"claim": "seer", "accusation": None, "checked_wolf": "P1", "checked_good": None}
+    ]
+    said = next(
+        row.event.data for row in record.events(game_id) if row.event.data.get("text") == text
+    )
+    assert said["misheard"] == ["checked_wolf"]
+
+
+@pytest.mark.parametrize(
+    ("game", "lang", "tool", "args", "why"),
+    [
+        ("undercover", "en", "speak", {"text": ""}, "a clue has 5 to 50 words."),
+        ("undercover", "en", "speak", {"text": "It is coffee or else tea."}, "can't hold your own"),
+        ("adventure", "zh", "keep_secret", {"text": " "}, "请在“你要说的话”里写点什么。"),
+        ("adventure", "en", "keep_secret", {}, "fill in “Your words”."),
+    ],
+)
+def test_a_person_is_told_in_plain_words_what_the_game_refuses(game, lang, tool, args, why):
+    table = Table(rules(game, lang, **({"words": "coffee,tea"} if tool == "speak" else {})), 1)
+    ask = table.asks[0]
+    objection = typed_move(table.game, table.view(ask.seat), ask, tool, args)
+    assert why in refusal(table.game.texts, objection)
+
+
+def test_the_witchs_buttons_say_what_they_do():
+    table = Village()
+    while table.asks[0].prompt != "potion":
+        table.answer(lambda ask: {"target": "P5"})
+    labels = [choice.label for choice in form(table.game.texts, table.asks[0]).choices]
+    assert labels == ["Heal P5", "Poison", "Use no potion"]

@@ -11,6 +11,7 @@ from wolfagents.engine.decisions import (
 )
 from wolfagents.engine.events import Card, Event, Seat, View, cards
 from wolfagents.engine.game import Game, Plan
+from wolfagents.engine.mentions import with_seat_ids
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.table import Table
 from wolfagents.engine.texts import LANGS, Lang, Texts, load_texts, quote
@@ -41,4 +42,5 @@ __all__ = [
     "numbered_seats",
     "quote",
     "seat_order",
+    "with_seat_ids",
 ]

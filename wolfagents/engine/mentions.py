@@ -20,6 +20,15 @@ _EVERYDAY = re.compile("will|may|mark|hope|bill|chance|faith|frank|rob|sue|pat|d
 
 def with_seat_ids(text: str, names: Mapping[Seat, str] | None = None) -> str:
     """The text with every mention written as an id, such as P3."""
+    return _with_seat_ids(text, tuple((names or {}).items()))
+
+
+def mentioned(text: str, names: Mapping[Seat, str] | None = None) -> list[Seat]:
+    return re.findall(SEAT_ID, with_seat_ids(text, names))
+
+
+@lru_cache(maxsize=2048)  # every seat reads every speech, at each of its turns
+def _with_seat_ids(text: str, names: tuple[tuple[Seat, str], ...]) -> str:
     text = _MENTION.sub(lambda match: str(read_seat(match[0])), text)
     if not names:
         return text
@@ -29,12 +38,8 @@ def with_seat_ids(text: str, names: Mapping[Seat, str] | None = None) -> str:
         runs_on = re.match(r"\d", text[match.end() :]) is not None
         return f"{match.lastgroup}{' ' * runs_on}"
 
-    named = _any_name(tuple(names.items())).sub(seat, text)
+    named = _any_name(names).sub(seat, text)
     return _SAID_TWICE.sub(r"\1", re.sub(r"(?<=\d)(?=P\d)", " ", named))
-
-
-def mentioned(text: str, names: Mapping[Seat, str] | None = None) -> list[Seat]:
-    return re.findall(SEAT_ID, with_seat_ids(text, names))
 
 
 @lru_cache(maxsize=64)

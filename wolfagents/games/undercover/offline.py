@@ -7,6 +7,7 @@ from random import Random
 from statistics import fmean
 
 from wolfagents.engine.asks import Ask, Move
+from wolfagents.engine.decisions import Agenda
 from wolfagents.engine.events import HOST, Seat, View
 from wolfagents.engine.game import Plan
 from wolfagents.engine.texts import Texts
@@ -14,6 +15,7 @@ from wolfagents.engine.words import likeness, words
 from wolfagents.games.undercover.wordbank import Traits, bank
 
 _FITS = 0.8  # a clue below this has something in it that isn't true of my word
+_LOOKS_UP = 0.15
 _RECOGNISED = 0.75  # the share of a trait's meaning that a clue must hold to be that trait
 
 
@@ -62,9 +64,10 @@ def _describe(view: View, traits: Traits, hiding: bool, texts: Texts, rng: Rando
     worn = {text: max((likeness(text, old) for old in heard), default=0) for text in drafts}
     text = next((text for text in drafts if worn[text] < 0.6), min(drafts, key=worn.__getitem__))
     why = "hide" if hiding else "careful" if careful else "prove"
-    return Plan(
-        Move("speak", {"text": text}), texts.pick(f"offline.{why}", rng), 0.55 if hiding else 0.75
-    )
+    agenda = Agenda(texts(f"offline.plans.{why}.goal"), (texts(f"offline.plans.{why}.step"),))
+    stands = (view.last("plan") or {}).get("goal") == agenda.goal
+    move, reasoning = Move("speak", {"text": text}), texts.pick(f"offline.{why}", rng)
+    return Plan(move, reasoning, 0.55 if hiding else 0.75, agenda=None if stands else agenda)
 
 
 def _vote(
@@ -83,7 +86,8 @@ def _vote(
     why = "vote_hiding" if odd_one_out else "vote_misfit" if fit[target] < _FITS else "vote_unsure"
     reasoning = texts.pick(f"offline.{why}", rng, seat=target, fit=fit[target])
     confidence = 0.6 if odd_one_out else beliefs[target]
-    return Plan(Move("vote", {"target": target}), reasoning, confidence, beliefs)
+    query = Move("review_speeches", {"player": target}) if rng.random() < _LOOKS_UP else None
+    return Plan(Move("vote", {"target": target}), reasoning, confidence, beliefs, query=query)
 
 
 def _fits(view: View, traits: Traits, texts: Texts) -> dict[Seat, float]:

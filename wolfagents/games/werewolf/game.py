@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from wolfagents.engine.asks import Ask, Move, Script, numbered_seats
 from wolfagents.engine.characters import CHARACTER_TEXTS, cast_flaw, introduce
@@ -17,6 +18,8 @@ from wolfagents.errors import ConfigError
 from wolfagents.games.werewolf.day import day
 from wolfagents.games.werewolf.leaks import find_leak
 from wolfagents.games.werewolf.night import night
+from wolfagents.games.werewolf.offline.habits import rounded_out
+from wolfagents.games.werewolf.offline.hearing import understand
 from wolfagents.games.werewolf.offline.mind import Mind
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.roles import ROLES
@@ -93,8 +96,10 @@ class Werewolf(Game[WerewolfOptions]):
     def offline(self, view: View, ask: Ask, rng: Random) -> Plan:
         role = ROLES[view.role]
         mind = Mind(view, self.texts, rng, wolf_roles(), role.knows(view))
-        plan = role.plan(mind, ask)
-        return replace(plan, beliefs=mind.beliefs) if ask.beliefs else plan
+        return rounded_out(role.plan(mind, ask), mind, ask)
+
+    def understand(self, view: View, text: str) -> dict[str, Any]:
+        return understand(view, self.texts, frozenset(wolf_roles()), text)
 
     def secrets(self, view: View) -> Secrets:
         pack, attack = view.last("pack"), view.last("attack")

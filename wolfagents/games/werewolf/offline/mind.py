@@ -8,12 +8,15 @@ from typing import Any
 
 from wolfagents.engine.asks import Ask
 from wolfagents.engine.events import Seat, View
+from wolfagents.engine.mentions import with_seat_ids
 from wolfagents.engine.texts import Texts
-from wolfagents.games.werewolf.offline.hearing import listen
+from wolfagents.games.werewolf.offline.hearing import Heard, listen
 from wolfagents.games.werewolf.offline.odds import wolf_weights
 
 SURE = 1e6  # the likelihood ratio of a fact; finite, so that contradictions still give odds
-WOLF_BLUFFS, VILLAGER_BLUFFS, SEER_STAYS_HIDDEN = 0.3, 0.01, 0.25
+WOLF_BLUFFS, VILLAGER_BLUFFS, SEER_STAYS_HIDDEN = 0.3, 0.01, 0.05
+NOTICES_IDLERS = 0.4
+UNITY = 0.5  # how much the whole table's accusations add to a suspect's odds, in a vote
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +32,10 @@ class Clue:
     @classmethod
     def certain(cls, seat: Seat, wolf: bool, key: str) -> "Clue":
         return cls(seat, SURE if wolf else 1 / SURE, key)
+
+    @classmethod
+    def check(cls, seat: Seat, wolf: bool) -> "Clue":
+        return cls.certain(seat, wolf, "my_check_wolf" if wolf else "my_check_good")
 
 
 class Mind:
@@ -49,8 +56,9 @@ class Mind:
         self.counts: dict[str, int] = view.all("board")[0]["counts"]
         self._wolves = sum(self.counts.get(name, 0) for name in wolf_roles)
         self.round: int = view.all("phase")[-1]["round"]
-        self.talk = listen(view, texts, tuple(self.counts))
-        self._heard = "".join(speech["text"] for speech in view.speeches)
+        self.talk = listen(view, texts, frozenset(wolf_roles))
+        names = view.names
+        self._heard = "".join(with_seat_ids(each["text"], names) for each in view.speeches)
         self.allies = {seat for event in view.events for seat in event.data.get("allies", ())}
         self.private = [Clue.certain(self.me, self.role in wolf_roles, "myself"), *private]
         self.public = [*self._deaths(), *self._claims()]
@@ -75,23 +83,43 @@ class Mind:
         """How much the village would lose with this seat, going by its claim."""
         return {"seer": 3.0, "villager": 1.0, None: 1.0}.get(self.talk.claims.get(seat), 2.0)
 
+    @property
+    def ballot(self) -> list[Seat]:
+        """The others who can be exiled today: in a runoff, only the tied."""
+        runoff = self.view.all("phase")[-1]["name"] == "runoff" and self.me in self.alive
+        seats = self.view.all("tie")[-1]["tied"] if runoff else self.alive
+        return [seat for seat in seats if seat != self.me]
+
+    def pressure(self, seat: Seat) -> float:
+        """The share of the living who last accused this seat today, each by how far trusted."""
+        latest = {speaker: heard.accused[-1] for speaker, heard in self.talk.today if heard.accused}
+        backers = (speaker for speaker, accused in latest.items() if accused == seat)
+        return sum(1 - self.odds[speaker] for speaker in backers) / len(self.alive)
+
+    def choice(self, among: Sequence[Seat]) -> Seat:
+        """Whom to get exiled. Between close suspects it joins the others, since a split loses."""
+        spared = self.allies | {self.me}
+        return self.best(among, lambda s: self.odds[s] + UNITY * self.pressure(s) - (s in spared))
+
     def cornered(self, ask: Ask) -> bool:
         named = any(report.get(self.me) for report in self.talk.reports.values())
         tied = ask.prompt == "runoff_speak" and self.me in self.view.all("tie")[-1]["tied"]
-        return named or tied or ask.prompt == "last_words"
+        accusers = {speaker for speaker, heard in self.talk.today if self.me in heard.accused}
+        return named or tied or len(accusers) > 1 or ask.prompt == "last_words"
 
     def say(self, key: str, **data: Any) -> str:
         """A phrasing of `offline.<key>`, if possible one that the table hasn't heard."""
         return self.texts.pick(f"offline.{key}", self.rng, self._heard, **data)
 
     def evidence(self, seat: Seat, *, aloud: bool = False, most: int = 2) -> list[str]:
-        """The strongest clues against a seat, as sentences."""
+        """The strongest clues against a seat, as sentences. A doubted seer's word is none."""
         clues = self.public if aloud else self.private + self.public
-        against = sorted(
-            (c for c in clues if c.seat == seat and c.ratio > 1), key=lambda c: c.ratio
-        )
+        held = (c for c in clues if "seer" not in c.data or self.odds[c.data["seer"]] < 0.6)
+        against = sorted((c for c in held if c.seat == seat and c.ratio > 1), key=lambda c: c.ratio)
         strongest = list({clue.key: clue for clue in against}.values())
         strongest.sort(key=lambda clue: -clue.ratio)
+        if aloud:  # that others doubt a seat is no argument
+            strongest = [clue for clue in strongest if clue.key != "accused"]
         return [self.say(f"clues.{c.key}", seat=seat, **c.data) for c in strongest[:most]]
 
     def because(self, seat: Seat, conclusion: str) -> str:
@@ -136,12 +164,24 @@ class Mind:
                     p = self.odds[target]  # wolves seldom vote for a wolf
                     ratio = (0.3 * p + 1.3 * (1 - p)) / (1.3 * p + 0.8 * (1 - p))
                     key = "voted_me" if target == self.me else "voted"
-                    yield Clue(voter, ratio, key, {"target": target})
+                    yield Clue(voter, ratio, key, {"target": target, "sure": p < 0.2})
+        for voter, backed in (self.view.last("sheriff_votes") or {"votes": {}})["votes"].items():
+            if backed and voter != self.me:  # wolves mostly back a wolf
+                yield Clue(voter, 0.5 + 1.5 * self.odds[backed] ** 2, "backed", {"target": backed})
         for speaker, target in dict.fromkeys(self.talk.accusations):
+            if self.talk.reports.get(speaker, {}).get(target):
+                continue  # a check, which the seer hypotheses weigh
             if target == self.me:
                 yield Clue(speaker, 1.3, "accused_me")
+            elif speaker != self.me and self.odds[target] < 0.15:
+                yield Clue(speaker, 1.3, "accused_innocent", {"target": target})
             elif speaker != self.me:
                 yield Clue(target, 1 + 0.3 * (1 - self.odds[speaker]), "accused", {"by": speaker})
+        campaigned = (self.view.last("candidates") or {}).get("candidates", ())
+        for speaker, heard in self.talk.today[1:]:  # the first had nothing to go on
+            idle = heard == Heard() and speaker not in (*self.talk.claims, *campaigned)
+            if idle and speaker != self.me and self.rng.random() < NOTICES_IDLERS:
+                yield Clue(speaker, 1.05, "noncommittal")
 
     def _infer(self) -> dict[Seat, float]:
         """Weigh every deal under each story of which seer claims are true."""
@@ -162,8 +202,9 @@ class Mind:
                 for seat, is_wolf in self.talk.reports[seer].items():
                     if seer in honest:
                         fit[seat][not is_wolf] /= SURE
-                    elif is_wolf:
-                        fit[seat][True] *= 0.4  # a bluffing wolf seldom names its partner
+                    else:
+                        fit[seer] = [each / 2 for each in fit[seer]]  # it could have said either
+                        fit[seat][True] *= 0.4 if is_wolf else 1  # seldom its own partner
             weight, shares = wolf_weights(fit, self.alive, wolves, most_alive)
             total += prior * weight
             for seat, share in shares.items():
@@ -175,10 +216,16 @@ class Mind:
     def _claimants(self) -> list[Seat]:
         return [seat for seat in self.talk.reports if seat != self.me]
 
+    def _unheard_share(self) -> float:
+        """A true seer who hasn't contested a claim is most likely one who has had no turn since."""
+        speakers = [speech["speaker"] for speech in self.view.speeches]
+        since = min((speakers.index(seat) for seat in self._claimants), default=0)
+        return len(self.cards.keys() - {self.me, *speakers[since:]}) / len(self.cards) / 2
+
     def _seer_stories(self) -> Iterator[tuple[float, Sequence[Seat]]]:
         seers = self.counts.get("seer", 0) - (self.role == "seer")
         is_seer = seers / max(len(self.cards) - self._wolves, 1)
-        yield (SEER_STAYS_HIDDEN if seers else 1.0), ()
+        yield (SEER_STAYS_HIDDEN + self._unheard_share() if seers else 1.0), ()
         if seers > 0:
             yield from ((is_seer, [seat]) for seat in self._claimants)
         if 1 < len(self._claimants) <= seers:

@@ -28,15 +28,13 @@ class Seer(Role):
 
     @classmethod
     def knows(cls, view: View) -> list[Clue]:
-        return [
-            Clue.certain(seat, wolf, "my_check_wolf" if wolf else "my_check_good")
-            for seat, wolf in _checks(view).items()
-        ]
+        return [Clue.check(seat, wolf) for seat, wolf in _checks(view).items()]
 
     @classmethod
     def plan_power(cls, mind: Mind, ask: Ask) -> Plan:
         """Check whoever is closest to even odds, since that answer teaches the most."""
-        target = mind.best(ask.targets, lambda seat: -abs(mind.odds[seat] - 0.5))
+        known = _checks(mind.view)
+        target = mind.best(ask.targets, lambda s: -abs(mind.odds[s] - 0.5) - (s in known))
         reasoning = mind.say("check", seat=target, p=mind.odds[target])
         return Plan(
             Move("check_identity", {"target": target}), mind.because(target, reasoning), 0.8
@@ -51,9 +49,12 @@ class Seer(Role):
             why = "reveal_rival"
         elif mind.round > 1 or mind.cornered(ask) or mind.me in mind.talk.claims:
             why = "reveal_late"
+        elif len(mind.talk.today) < len(mind.alive) - 1 or ask.prompt == "campaign":
+            why = "reveal_early"  # those still to speak could turn the vote, with no reply
         else:
             return talk.speech(mind, motive=mind.say("hold_back"))
-        return talk.speech(mind, claim=cls.name, reports=checks, motive=mind.say(why))
+        motive = "" if mind.me in mind.talk.reports else mind.say(why)
+        return talk.speech(mind, claim=cls.name, reports=checks, motive=motive)
 
 
 def _checks(view: View) -> dict[Seat, bool]:

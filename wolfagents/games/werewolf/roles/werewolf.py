@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from wolfagents.engine.asks import Ask, Move, Option, Script, ask, seat_order
 from wolfagents.engine.events import Seat, View
 from wolfagents.engine.game import Plan
-from wolfagents.games.werewolf.offline import wolf
 from wolfagents.games.werewolf.offline.mind import Clue, Mind
+from wolfagents.games.werewolf.offline.wolf import Schemer
 from wolfagents.games.werewolf.options import WerewolfOptions
 from wolfagents.games.werewolf.roles.base import MIDNIGHT, ROLES, Role
 from wolfagents.games.werewolf.village import WOLVES, Night
@@ -118,4 +118,5 @@ class Wolf(Role):
 
     @classmethod
     def plan(cls, mind: Mind, ask: Ask) -> Plan:
-        return wolf.plan(mind, ask)
+        armed = [name for name, role in ROLES.items() if role.on_death is not Role.on_death]
+        return Schemer(mind, ask, armed).plan()
