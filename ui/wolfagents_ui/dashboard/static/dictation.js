@@ -17,7 +17,10 @@ export function dictation(words, { lang, voices }, link) {
   const button = h("button", { type: "button", onclick: () => (finish ? finish() : begin()) });
   let finish = null;
 
-  const label = (key) => fill(button, icon("🎙"), " ", t(`dictation.${key}`));
+  function label(key) {
+    button.className = `dictate ${key}`;
+    fill(button, icon("🎙"), h("span", t(`dictation.${key}`)));
+  }
 
   function write(text) {
     const gap = words.value && lang !== "zh" ? " " : "";
@@ -58,7 +61,7 @@ export function dictation(words, { lang, voices }, link) {
   }
 
   label("start");
-  return h(".stack.tight", h(".row", button), warning, alert);
+  return [button, warning, alert];
 }
 
 async function byBrowser(tag) {

@@ -43,7 +43,7 @@ export function moveForm({ choices, limit }, { owner, turn, beside }) {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) words.form.requestSubmit();
     }
     oninput();
-    return [field(label, words, count), beside?.(words)];
+    return h(".worded", field(label, words, count), beside?.(words));
   }
 
   // Of several silent moves none is picked beforehand, so that no power is spent by accident.
