@@ -18,10 +18,13 @@ def served(site, game, headers):
     values = {"game": game, "span": site.store.spans(game)[0].id, "step": 0, "seat": "P99"}
     values |= {"settings": {"game": "none"}, "action": "resume", "confirmed": False, "line": 10**6}
     values |= {"turn": "", "tool": "", "args": {}, "audio": "", "view": "@god", "heard": None}
+    values |= {"text": "", "times": 1, "edits": {}}
     visitor, answered = Client(site.url), set()
     with visitor.http:
         for name, endpoint in ENDPOINTS.items():
-            needed = (each.name for each in endpoint.parameters if each.default is each.empty)
+            needed = (
+                p.name for p in endpoint.parameters if p.default is p.empty or p.name == "game"
+            )
             given = {each: values.get(each) for each in needed}
             usual = [given.get(each.name, each.default) for each in endpoint.parameters]
             answer = visitor.send(name, usual if endpoint.scripts else [given], headers)
@@ -44,7 +47,13 @@ def test_a_game_with_people_opens_its_public_view_alone_until_it_ends(site):
     game, links = site.with_friends("werewolf", "seer")
     site.turn(links[0])
     of_a_game = {n for n, each in ENDPOINTS.items() if "game" in (p.name for p in each.parameters)}
-    assert served(site, game, {}) & of_a_game == {"watch", "follow", "control", "delete_game"}
+    assert served(site, game, {}) & of_a_game == {
+        "watch",
+        "follow",
+        "control",
+        "delete_game",
+        "open_recording",
+    }
     news = site.ask("watch", game=game)
     assert (news["view"], news["state"]["controls"]) == ("@public", ["speed", "stop"])
     for view in ["@god", *news["about"]["seats"]]:
@@ -161,12 +170,12 @@ def test_off_loopback_a_link_opens_its_seat_and_then_its_replay_alone(serve):
     site.turn(links[0])
     assert served(site, other, {}) == {"alive"}
     assert served(site, other, {"authorization": "Bearer wrong"}) == {"alive"}
-    friend, seated = {"x-link": links[0]}, {"alive", "seat", "move", "transcribe"}
+    friend, seated = {"x-link": links[0]}, {"alive", "seat", "move", "transcribe", "understand"}
     assert served(site, game, friend) == served(site, other, friend) == seated
 
     play_out(site, game, links)
     assert site.ask("watch", game=game)["view"] == "@god"
-    replay = {"watch", "spans", "span", "export_html", "follow", "trace", "speak"}
+    replay = {"watch", "spans", "span", "export_html", "follow", "trace", "speak", "review"}
     assert served(site, game, friend) == seated | replay
     assert served(site, other, friend) == seated
 

@@ -72,7 +72,7 @@ def test_a_fork_plays_the_chosen_move_and_keeps_earlier_prompts(site):
     assert [None, "nobody"] in choice["fields"][0]["values"]
     assert site.refusal("fork", **where, tool="vote", args={"target": "P99"})
 
-    move = {"tool": "vote", "args": {"target": None}, "model": "random", "speed": 0}
+    move = {"tool": "vote", "args": {"target": None}, "edits": {"model": "random"}, "speed": 0}
     fork = site.finish(site.ask("fork", **where, **move)["id"])
     news = site.ask("watch", game=fork)
     votes = next(line for line in news["lines"] if line["kind"] == "votes")
@@ -132,10 +132,10 @@ def test_bad_launches_are_refused_with_the_reason_and_store_nothing(site):
         ({"roles": {"seer": {"player": "os:getcwd"}}}, "can't be used", ""),
         ({"options": {"player": "os:getcwd"}}, "unknown key", ""),
         ({"game": "chess"}, "only these games", "只提供这些游戏"),
-        ({"options": {"board": "villager=6"}}, "no wolves", ""),
+        ({"options": {"board": "villager=6"}}, "no wolves", "狼"),
         ({"options": {"round_limit": "0"}}, ": use 1 or more.", "：不能小于 1。"),
         ({"options": {"board": "x" * 501}}, "at most 500 characters", "最多 500 个字符"),
-        ({"options": {"board": "x" * 30_000}}, "at most 20000 bytes", "最多 20000 字节"),
+        ({"options": {"board": "x" * 100_001}}, "at most 100000 bytes", "最多 100000 字节"),
         ({"seed": "7.5"}, "Seed: use a whole number.", "种子：请填整数。"),
         ({"humans": ["seer"], "seed": 1}, "can't have a chosen seed", "不能指定种子"),
         ({"humans": ["seer", "seer"]}, "want to be seer", "想当预言家"),

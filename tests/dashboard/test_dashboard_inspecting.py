@@ -171,3 +171,30 @@ def test_the_launch_form_starts_what_it_shows_and_keeps_what_was_typed(played, v
     expect(page.get_by_role("textbox", name="自定义…")).to_have_value(re.compile("guard=1"))
     page.get_by_label("地下城冒险").check()
     assert page.locator("[name=quest]").bounding_box()["width"] > 600
+
+
+def test_a_plan_leads_from_its_card_to_how_it_changed(page):
+    card = page.locator(".card:has(.plan)").first
+    expect(card.locator(".plan")).to_contain_text("Stay alive")
+    card.locator(".plan").click()
+    expect(page.get_by_label("Whose thoughts")).to_have_value(card.get_attribute("data-seat"))
+    revised = page.locator(".planned:visible", has_text="Plan revised").first
+    expect(revised.locator("ins")).to_have_text("Then vote")
+    expect(revised.locator("del")).to_have_text("Then speak")
+
+
+def test_names_reported_checks_and_the_sheriffs_weight_show(played, visit):
+    site, _ = played
+    options = {"sheriff": True, "names": "Ada,Bo,Cy,Di,Ed,Flo"}
+    for seed in range(20):
+        game = site.played(model="offline", seed=seed, options=options)
+        lines = site.ask("watch", game=game)["lines"]
+        kinds = {line.get("of") for line in lines} | {m for n in lines for m in n.get("marks", ())}
+        if {"sheriff_votes", "checked_wolf"} <= kinds and any(n.get("weights") for n in lines):
+            break
+    page = visit(f"{site.url}/#/game/{game}")
+    expect(page.locator(".card h3").first).to_contain_text("Ada")
+    expect(page.locator(".speech header", has_text="checked as a wolf").first).to_be_attached()
+    expect(page.locator(".votes caption").first).to_have_text("Votes for sheriff")
+    weighted = page.locator(".votes tr", has_text="×1.5").first
+    expect(weighted.locator(".tally")).to_have_text(f"{weighted.locator('td .chip').count() + 0.5}")

@@ -1,6 +1,7 @@
 """People play whole games in Chromium."""
 
 import json
+import re
 from itertools import count
 from random import Random
 
@@ -30,6 +31,10 @@ def take_turn(page):
         words.fill(f"{SAID} {next(_turns)}")
     expect(confirm := form.locator("button.primary")).to_be_in_viewport(ratio=1)
     confirm.click()
+    # What is understood of the words is shown first, if that is news.
+    until(lambda: not shown.is_visible() or form.get_by_text("press again").count())
+    if shown.is_visible():
+        confirm.click()
     shown.wait_for_element_state("hidden")
 
 
@@ -65,6 +70,9 @@ def test_alone_on_a_phone(site, visit, role, power):
     play_out(page)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator(".ending")).to_be_in_viewport()
+    if role == "witch":
+        notes = page.locator(".mine li").all_text_contents()
+        assert notes[-1].startswith("Night 1 ") and "tonight" not in "".join(notes).lower()
     assert power in moves_made(site)
     page.get_by_text("See what they really thought").click()
     expect(page.locator(".thought").first).to_be_attached()
@@ -172,3 +180,42 @@ def test_what_a_person_has_typed_outlasts_all_but_sending_it(serve, visit):
     assert "Half a thought" not in page.locator(".turn").evaluate(
         "turn => [...turn.querySelectorAll('textarea')].map((words) => words.value)"
     )
+
+
+def test_a_persons_words_keep_the_forms_rule_and_public_roles_show(site, visit):
+    made = site.ask("start", game="undercover", lang="zh", humans=["civilian"], speed=0)
+    page = visit(f"{site.url}/#/seat/{made['seat']}")
+    press(page, "中文")
+    expect(page.locator(".card[data-seat=host] .role")).to_have_text("出题人")
+    word, refusals = page.locator(".mine dd").first.inner_text(), set()
+    for clue in ("", f"我拿到的词就是{word}，大家听好了。"):
+        page.locator(".turn textarea").fill(clue)
+        with page.expect_response("**/move"):
+            page.locator(".turn button.primary").click()
+        expect(refusal := page.locator(".turn footer .alert")).to_have_text(
+            re.compile("^[^a-z`]+$")
+        )
+        refusals.add(refusal.inner_text())
+        expect(page.locator(".turn textarea")).to_have_value(clue)
+    assert len(refusals) == 2
+
+    made = site.ask("start", game="undercover", humans=["host"], speed=0)
+    page.goto(f"{site.url}/#/seat/{made['seat']}")
+    expect(page.locator(".turn textarea")).to_have_count(2)
+    for box in page.locator(".turn textarea").all():
+        box.fill("same")
+    page.locator(".turn button.primary").click()
+    expect(page.locator(".turn footer .alert")).to_contain_text("different")
+
+    page.goto(f"{site.url}/#/game/{site.played(game='adventure')}/watch?view=@public")
+    page.get_by_role("slider").fill("1")
+    expect(page.locator(".card .role")).to_have_text(["storyteller", *["hero"] * 3])
+
+    page.goto(site.url)
+    page.locator("[name=board]").first.select_option(label="自定义…")
+    page.get_by_role("textbox", name="自定义…").fill("狼人=1，女巫=1，村民=3")
+    page.get_by_label("我来入座").check()
+    page.get_by_label("你的身份").select_option("witch")
+    press(page, "开始")
+    expect(page.locator(".turn .keys span").last).to_have_text(re.compile("^(不用药|用.药.*)$"))
+    expect(page.locator(".turn .keys")).not_to_contain_text("使用")

@@ -12,7 +12,7 @@ from wolfagents_ui.dashboard import Refusal
 T = TypeVar("T")
 
 # Seconds between two messages of a stream, so that a burst of changes travels as one.
-_GAP, _GAP_FOR_EACH_VIEWER, _GAP_FOR_LISTS = 0.04, 0.004, 0.5
+_GAP, _GAP_FOR_EACH_VIEWER, _GAP_FOR_LISTS = 0.03, 0.003, 0.5
 _OUTSIDE_GAP, _SWEEP = 0.25, 20  # seconds; checks
 
 
@@ -37,8 +37,8 @@ class Changes:
     def version(self, game_id: str) -> int:
         return self._versions[game_id] + self._versions[None]
 
-    def touch(self, game_id: str) -> None:
-        """A game has changed. Any thread may say so."""
+    def touch(self, game_id: str = "") -> None:
+        """A game has changed, or with none named, some other list. Any thread may say so."""
         self._versions[game_id] += 1
         self._loop.call_soon_threadsafe(self.wake, game_id, None)
 
@@ -68,8 +68,11 @@ class Changes:
         """What `read` returns, and then each other value that it comes to return."""
         last: T | None = None
         async for _ in self.of(game_id):
-            if (value := await asyncio.to_thread(read)) != last:
+            began = self._loop.time()
+            value, took = await asyncio.to_thread(read), self._loop.time() - began
+            if value != last:
                 yield (last := value)
+            await asyncio.sleep(min(4 * took, 2))  # so that a slow read leaves the games their CPU
 
     async def _notice_other_processes(self) -> None:
         """SQLite can't announce a terminal's game, and nothing announces a killed process."""

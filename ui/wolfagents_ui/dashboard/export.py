@@ -22,6 +22,7 @@ def html_replay(store: Store, game_id: str) -> str:
         "about": about,
         "status": "finished" if game.winner else "stopped",
         "usage": Meter(store, game.id).read(game),
+        "reviews": {lang: overview.review(store, game, lang) for lang in LANGS if game.winner},
         "views": {view: feed.read(store, game, view, 0) for view in (feed.GOD, feed.PUBLIC)},
         "spans": [*map(traces.shown, spans), *(s for t in turns for s in traces.in_full(store, t))],
         "texts": {lang: page_texts(lang) for lang in LANGS},

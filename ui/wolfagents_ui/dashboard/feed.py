@@ -4,11 +4,12 @@ import json
 from dataclasses import replace
 from typing import Any
 
-from wolfagents.engine import LOW_CONFIDENCE, Card, Decision, Event, Seat, cards
+from wolfagents.engine import Card, Decision, Event, Seat, cards
 from wolfagents.store import EventRow, GameRow, Legend, Store
 from wolfagents_ui.dashboard import Json, overview, traces
 
 GOD, PUBLIC = "@god", "@public"  # any other view is a seat
+_MARKS = ("claim", "checked_wolf", "checked_good", "accusation", "target", "cover", "push")
 _CARD_KEYS = {"seats", "roles", "out", "facts"}
 
 
@@ -91,10 +92,15 @@ def _told(legend: Legend, event: Event) -> Json:
                 "wrong_tool": data["cause"] in ("wrong_tool", "unknown_tool"),
             }
     if "speaker" in data and data.get("text"):
-        marks = {k: legend.name(data[k]) for k in ("claim", "accusation", "target") if data.get(k)}
+        marks = {k: legend.name(data[k]) for k in _MARKS if data.get(k)}
         return {"kind": "speech", "seat": data["speaker"], "words": data["text"], "marks": marks}
     if "votes" in data:
-        return {"kind": "votes", "votes": data["votes"]}
+        return {
+            "kind": "votes",
+            "of": event.type,
+            "votes": data["votes"],
+            "weights": data.get("weights", {}),
+        }
     return {"kind": "out" if data.get("out") else "note"}
 
 
@@ -116,7 +122,7 @@ def _behind(row: EventRow, line: Json, made: dict[tuple[int, Seat], Decision]) -
         if line["kind"] == "thought":
             behind["thinking"] = decision.thinking
             fell = any(each.mode == "low_confidence" for each in decision.interventions)
-            behind["shaken"] = fell and (decision.confidence or 0) < LOW_CONFIDENCE
+            behind["shaken"] = data.get("shaken", fell)  # older games' events don't say
         if line["kind"] == "guard":
             notes = {"reasoning": decision.reasoning, "confidence": decision.confidence}
             given = notes if decision.source == "model" else {}

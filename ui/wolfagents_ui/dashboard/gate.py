@@ -12,8 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from wolfagents_ui.dashboard import Json, Refusal
 from wolfagents_ui.dashboard.site import language
 
-MAX_BODY = 20_000  # bytes
-_LARGER = {"/gradio_api/run/transcribe": 4_000_000, "/mcp/": 100_000}
+MAX_BODY, MAX_RECORDING = 100_000, 4_000_000  # bytes
 _LOOPBACK = {"127.0.0.1", "localhost", "[::1]"}
 _PAGE = re.compile(r"/|/_static/.*")
 # Of Gradio we serve the queue alone. Its uploads, files, proxy and saved sessions stay shut.
@@ -75,7 +74,7 @@ class Gate:
 
 async def _body(request: Request) -> bytes:
     headers, path = request.headers, request.scope["path"]
-    limit = next((most for start, most in _LARGER.items() if path.startswith(start)), MAX_BODY)
+    limit = MAX_RECORDING if path == "/gradio_api/run/transcribe" else MAX_BODY
     if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > limit:
         raise Refusal("too_big", limit=limit)
     body = await request.body()

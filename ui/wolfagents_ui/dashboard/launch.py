@@ -1,5 +1,6 @@
 """The launch form: what it offers, and the settings that a filled one stands for."""
 
+import inspect
 from collections import Counter
 from random import Random
 from typing import Annotated, Any
@@ -13,6 +14,7 @@ from wolfagents.settings import MAX_SEED, PER_GAME, Config, Route, judge_route, 
 from wolfagents.store import Legend
 from wolfagents_ui.dashboard import Json, Refusal, overview, wording
 from wolfagents_ui.dashboard.offers import WHO_PLAYS, Offers, settled
+from wolfagents_ui.dashboard.recordings import recordings
 
 MAX_TEXT = 500  # characters in one field of the form
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
@@ -35,6 +37,16 @@ class Launch(BaseModel):
     speed: Speed | None = None
 
 
+class Edits(BaseModel):
+    """What changes in a stored game's seat. Whatever is left out stays."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model: Text | None = None
+    strategy: Annotated[str, Field(max_length=20_000)] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2)] | None = None
+
+
 class Launcher:
     def __init__(self, config: Config) -> None:
         """Raises `ConfigError` for a configured game or model that couldn't be played."""
@@ -46,15 +58,29 @@ class Launcher:
         for name, game in GAMES.items():
             texts = game.texts_in(lang)
             fields = game.options_model.model_json_schema()["properties"]
-            options = [_option(texts, *field) for field in fields.items()]
+            own = inspect.get_annotations(game.options_model)  # these go before inherited ones
+            order = sorted(fields, key=lambda option: option not in own)
+            options = [_option(texts, option, fields[option]) for option in order]
             games.append({"name": name, "title": texts("title"), "options": options})
         return {
             "games": games,
             "models": self.offers.names,
             "mixed": self.offers.mixed,
+            "recordings": {found["lang"]: game_id for game_id, found in recordings().items()},
             "max_text": MAX_TEXT,
             **self.config.model_dump(include={"game", "faults"}),
         }
+
+    def changes(self, edits: Edits) -> Json:
+        """As the lab takes them. The game may be older than the agent or provider picked."""
+        given = edits.model_dump(exclude={"model"})
+        if edits.model:
+            tables = _on_their_servers(self.config).model_dump(
+                include={"agents", "providers", "prices"}
+            )
+            given |= tables | self.offers.route(edits.model).model_dump(include=WHO_PLAYS)
+            given["prices"] |= self.offers.prices
+        return given
 
     def check(self, launch: Launch) -> Game[Any]:
         """The game that a form describes. What is wrong with it is worded in its language."""

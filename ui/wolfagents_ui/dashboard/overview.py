@@ -1,8 +1,13 @@
 """What the page is told about a game as a whole."""
 
+from dataclasses import asdict
+from itertools import groupby
+
 from wolfagents.engine import MODES, Lang
+from wolfagents.lab import review as reviewing
 from wolfagents.store import GameRow, Legend, SeatSetup, Store
 from wolfagents_ui.dashboard import Json, traces
+from wolfagents_ui.dashboard.recordings import recordings
 
 _LABELS = ("causes.", "outcomes.", "tools.")
 
@@ -20,6 +25,7 @@ def listed(store: Store, game: GameRow, lang: Lang | None = None) -> Json:
         "people": len(game.setup.people),
         "models": _models(store, game),
         "faults": config.faults,
+        "recording": game.id in recordings(),
         "rounds": game.rounds,
         "winner": game.winner and legend.name(game.winner),
         "fork": game.parent_id
@@ -38,6 +44,20 @@ def god_view(store: Store, game: GameRow) -> Json:
         "labels": {k: v for k, v in legend.texts.items() if k.startswith(_LABELS)},
         "by_hand": traces.by_hand(store, game),
     }
+
+
+def review(store: Store, game: GameRow, lang: Lang) -> list[Json]:
+    """Why a finished game was won, in sections. Each line has the span of its decision."""
+    spans = {
+        (row.step, row.decision.seat): row.decision.span_id for row in store.decisions(game.id)
+    }
+    return [
+        {
+            "title": reviewing.heading(section, lang),
+            "lines": [asdict(line) | {"span": spans.get((line.step, line.seat))} for line in lines],
+        }
+        for section, lines in groupby(reviewing.review(store, game, lang), lambda n: n.section)
+    ]
 
 
 def role(legend: Legend, key: str) -> Json:

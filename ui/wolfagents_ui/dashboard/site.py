@@ -10,6 +10,7 @@ from wolfagents.settings import Destination
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Json, Refusal, feed, links, overview
 from wolfagents_ui.dashboard.changes import Changes
+from wolfagents_ui.dashboard.grading import Grading
 from wolfagents_ui.dashboard.hosting import Host
 from wolfagents_ui.dashboard.launch import Launcher
 from wolfagents_ui.dashboard.room import Room
@@ -23,10 +24,12 @@ class Site:
         self.changes = Changes(store)
         self.host = Host(store, self.changes)
         self.speech = Speech(launcher.config, self.host.servers)
+        self.grading = Grading(self.changes.touch)
         self.keys: dict[str, Destination] = {}  # the servers that a key was pasted for, by URL
         self._rooms: WeakValueDictionary[str, Room] = WeakValueDictionary()
 
     async def close(self) -> None:
+        await self.grading.stop()
         await self.host.close()
         for to in self.keys.values():
             to.hold_key(None)

@@ -4,6 +4,8 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from wolfagents.engine import Lang, Texts, quote
+from wolfagents.errors import EndpointError
+from wolfagents.models import CallFailed
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Refusal, site_texts
 
@@ -11,6 +13,8 @@ from wolfagents_ui.dashboard import Refusal, site_texts
 def refusal(error: Exception, lang: Lang) -> Refusal:
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, EndpointError) and isinstance(failure := error.__cause__, CallFailed):
+        return unusable(str(error.base_url), failure.cause, failure.detail)
     if not isinstance(error, ValidationError):
         return Refusal("because", why=str(error))
     texts, first = site_texts(lang), error.errors()[0]

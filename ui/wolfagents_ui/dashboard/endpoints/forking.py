@@ -3,13 +3,15 @@
 from dataclasses import asdict
 from typing import Any
 
-from wolfagents.errors import RecordError
-from wolfagents.match import replay
+from wolfagents.engine import Ask, Table
+from wolfagents.errors import ConfigError, RecordError
+from wolfagents.lab import changes
+from wolfagents.lab.moments import replay_to
 from wolfagents.players import form
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Json, Refusal, traces
 from wolfagents_ui.dashboard.api import Count, Stream, endpoint
-from wolfagents_ui.dashboard.launch import Speed, Text
+from wolfagents_ui.dashboard.launch import Edits, Speed, Text
 from wolfagents_ui.dashboard.site import Visitor
 
 
@@ -34,13 +36,7 @@ async def forks(visitor: Visitor, game: Text) -> Stream:
 
 @endpoint()
 def ask_at(visitor: Visitor, game: Text, step: Count, seat: Text) -> Json:
-    try:
-        table, _, _ = replay.restore(visitor.site.store, visitor.revealed(game), until=step)
-    except RecordError:
-        raise Refusal("other_rules") from None
-    ask = next((ask for ask in table.asks if ask.seat == seat and table.step == step), None)
-    if ask is None:
-        raise Refusal("no_decision")
+    table, ask = ask_of(visitor.site.store, visitor.revealed(game), step, seat)
     return asdict(form(table.game.texts, ask))
 
 
@@ -52,42 +48,51 @@ async def fork(
     seat: Text,
     tool: Text | None = None,  # None: ask the seat again
     args: dict[str, Any] | None = None,
-    model: Text | None = None,
+    edits: Edits | None = None,
     everyone: bool = False,
     speed: Speed | None = None,
 ) -> Json:
     site, row = visitor.site, visitor.revealed(game)
     site.host.check_room()
-    ask_at(visitor, row.id, step, seat)  # for its refusals, which the visitor can read
-    fork_id = replay.fork(
-        site.store,
-        row.id,
-        step,
-        seat,
-        move=(tool, args or {}) if tool else None,
-        route=site.launcher.offers.route(model) if model else None,
-        everyone=everyone,
-    )
+    ask_of(site.store, row, step, seat)
+    move = (args or {}) | {"tool": tool} if tool else None
+    given = site.launcher.changes(edits or Edits())
+    fork_id = changes.fork(site.store, row.id, step, seat, move, everyone, None, **given)
     site.host.choose_speed(fork_id, speed)
     site.host.start(site.store.game(fork_id))
     return {"id": fork_id}
 
 
+def ask_of(store: Store, game: GameRow, step: int, seat: str) -> tuple[Table, Ask]:
+    """With refusals that the visitor can read."""
+    try:
+        return replay_to(store, game, step, seat)
+    except ConfigError:
+        known = any((turn["step"], turn["seat"]) == (step, seat) for turn in _turns(store, game))
+        raise Refusal("other_rules" if known else "no_decision") from None
+    except RecordError:
+        raise Refusal("other_rules") from None
+
+
 def _turns(store: Store, game: GameRow) -> list[Json]:
-    """Every decision, and each turn that was begun and has none, such as one that failed."""
+    """Every decision that was a choice, and each turn without one, such as a turn that failed."""
     legend, turns = game.setup.legend, {}
     for turn in traces.unfinished_turns(store, game.id):
         tool = legend.text("tools", turn["wolfagents.tools"][0], "label")
         turns[turn["wolfagents.step"], turn["wolfagents.seat"]] = {"tool": tool, "said": None}
-    for row in store.decisions(game.id):
+    for row in (row for row in store.decisions(game.id) if row.decision.source != "forced"):
         move = row.decision.move
         turns[row.step, row.decision.seat] = {
             "tool": legend.text("tools", move.tool, "label"),
-            "said": " ".join(legend.name(str(value)) for value in move.args.values() if value),
+            "said": " ".join(legend.name(str(value)) for value in _chosen(move.args)),
             "source": row.decision.source,
         }
     order = sorted(turns, key=lambda key: (key[0], list(game.setup.seats).index(key[1])))
     return [{"step": step, "seat": seat, **turns[step, seat]} for step, seat in order]
+
+
+def _chosen(args: Json) -> list[Any]:
+    return [value for value in args.values() if isinstance(value, str | int) and value != ""]
 
 
 def _changed(store: Store, game: GameRow, turns: list[Json]) -> Json:
@@ -102,4 +107,10 @@ def _changed(store: Store, game: GameRow, turns: list[Json]) -> Json:
         for each in (parent, game)
     )
     models = {seat: [old[seat], new[seat]] for seat in new if old[seat] != new[seat]}
-    return {"before": before, "after": after, "models": models}
+    was, now = (each.setup.seats[str(game.fork_seat)].route for each in (parent, game))
+    edited = [
+        name
+        for name in ("strategy", "temperature")
+        if was and now and getattr(was, name) != getattr(now, name)
+    ]
+    return {"before": before, "after": after, "models": models, "edited": edited}

@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from wolfagents.doctor import checkup, listed_models
-from wolfagents.errors import ConfigError, EndpointError
+from wolfagents.errors import ConfigError
 from wolfagents.models import CallFailed
 from wolfagents.settings import (
     BUILT_IN,
@@ -101,6 +101,7 @@ async def add_model(
     _key(destination(config, route))
     if price:
         launcher.offers.prices[str(route.model)] = price
+    visitor.site.changes.touch()
     return {"name": launcher.offers.add(route)}
 
 
@@ -114,12 +115,7 @@ async def remove_model(visitor: Visitor, name: Text) -> Json:
 async def try_model(visitor: Visitor, name: Text) -> Json:
     """The doctor's findings, from a few real turns."""
     config = visitor.site.launcher.settings(Launch(model=name, lang=visitor.lang))
-    try:
-        (diagnosis,) = [each async for each in checkup(config.model_copy(update=_ALONE))]
-    except EndpointError as error:
-        if not isinstance(failure := error.__cause__, CallFailed):
-            raise
-        raise wording.unusable(name, failure.cause, failure.detail) from None
+    (diagnosis,) = [each async for each in checkup(config.model_copy(update=_ALONE))]
     return asdict(diagnosis)
 
 

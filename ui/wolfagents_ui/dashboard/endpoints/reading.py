@@ -1,13 +1,19 @@
 """Reading the record: games, their spans, and exports."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from wolfagents.store import export_text
-from wolfagents_ui.dashboard import Json, Refusal, feed, overview, traces
+from pydantic import Field
+
+from wolfagents.engine import MODES
+from wolfagents.games.registry import GAMES
+from wolfagents.store import Search, Store, export_text, search
+from wolfagents_ui.dashboard import Json, Refusal, feed, overview, recordings, traces
 from wolfagents_ui.dashboard.api import Count, Stream, endpoint
 from wolfagents_ui.dashboard.export import html_replay
 from wolfagents_ui.dashboard.launch import Text
 from wolfagents_ui.dashboard.site import Visitor
+
+Wanted = Annotated[str, Field(max_length=200)]
 
 
 @endpoint(guests=True)
@@ -17,16 +23,48 @@ async def alive(visitor: Visitor) -> Stream:
 
 
 @endpoint()
-async def history(visitor: Visitor, page: Count = 0, size: Literal[4, 25] = 25) -> Stream:
-    site = visitor.site
+async def history(
+    visitor: Visitor,
+    page: Count = 0,
+    size: Literal[4, 25] = 25,
+    model: Wanted = "",
+    winner: Wanted = "",
+    guardrail: Wanted = "",
+    text: Wanted = "",
+) -> Stream:
+    site, wanted = visitor.site, Search(model, winner, guardrail, " ".join(text.split()))
 
     def read() -> Json:
-        games = site.store.games(size + 1, page * size)
+        with Store(site.store.folder) as own:  # a long search would hold up games' writes
+            games = search(own, wanted, size + 1, page * size)
         listed = [site.listed(game, visitor.lang) for game in games[:size]]
         return {"games": listed, "more": len(games) > size}
 
     async for value in site.changes.values(read):
         yield value
+
+
+@endpoint()
+def filters(visitor: Visitor) -> Json:
+    """The winners and guardrails that the history can be filtered by, with their names."""
+    site = visitor.site
+    with Store(site.store.folder) as own:
+        sql = "SELECT winner, max(id) FROM games WHERE winner IS NOT NULL GROUP BY winner"
+        won = {winner: own.game(game_id).setup.legend for winner, game_id in own.query(sql)}
+    texts = GAMES[site.launcher.config.game].texts_in(visitor.lang)
+    return {
+        "winner": [[key, legend.translated(visitor.lang).name(key)] for key, legend in won.items()],
+        "guardrail": [[mode, texts.name(mode)] for mode in MODES]
+        + [[each.name, each.name] for each in site.launcher.config.guardrails],
+    }
+
+
+@endpoint()
+def open_recording(visitor: Visitor, game: Text) -> Json:
+    if game not in recordings.recordings():
+        raise Refusal("no_game")
+    recordings.add_to(visitor.site.store, game)
+    return {}
 
 
 @endpoint(guests=True)

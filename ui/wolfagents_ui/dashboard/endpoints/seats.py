@@ -27,15 +27,26 @@ async def seat(visitor: Visitor, after: Count = 0) -> Stream:
 
 
 @endpoint(guests=True)
-async def move(visitor: Visitor, turn: Text, tool: Text, args: dict[str, Any]) -> Json:
+async def move(
+    visitor: Visitor, turn: Text, tool: Text, args: dict[str, Any], confirmed: bool = False
+) -> Json:
+    """`confirmed`: the person has seen what `understand` made of these words."""
     link = visitor.link()
     person = visitor.site.host.person(link.game_id, link.seat)
     if person is None:
         raise Refusal("not_now")
-    if why := person.submit(turn, tool, args):
+    if why := person.submit(turn, tool, args, confirmed=confirmed):
         raise Refusal("move", why=why)
     visitor.site.changes.touch(link.game_id)
     return {}
+
+
+@endpoint(guests=True)
+async def understand(visitor: Visitor, turn: Text, tool: Text, text: str) -> Json:
+    """What offline players would hear in a draft, as values for the form's optional fields."""
+    link = visitor.link()
+    person = visitor.site.host.person(link.game_id, link.seat)
+    return person.understood(turn, tool, text) if person else {}
 
 
 @endpoint(guests=True)

@@ -74,6 +74,12 @@ function connect() {
   return worker;
 }
 
+export function save(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 /** A stored game, as game.js reads it. replay.js has the same for an exported one. */
 export function liveSource(page, id, link = memory.get(`seat.${id}`)) {
   const source = {
@@ -83,9 +89,7 @@ export function liveSource(page, id, link = memory.get(`seat.${id}`)) {
     follow: (name, args) => follow(page, name, { game: id, ...args }, link),
     async download(kind) {
       const { text } = await source.ask(`export_${kind}`);
-      const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
-      h("a", { href, download: `wolfagents-${id}.${kind}` }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      save(`wolfagents-${id}.${kind}`, text);
     },
   };
   return source;

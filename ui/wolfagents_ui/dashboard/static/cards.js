@@ -66,7 +66,7 @@ function playerOf(table, seat) {
 }
 
 /** Low confidence is no alarm by itself: only a fall that the guardrail saw, and that stood. */
-export const unsure = (thought) => Boolean(thought?.shaken);
+export const unsure = (thought) => Boolean(thought?.shaken) && thought.confidence < 0.5;
 
 export function confidence(thought) {
   if (thought.confidence === null) return null;

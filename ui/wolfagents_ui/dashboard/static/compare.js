@@ -40,7 +40,7 @@ export function comparison(table, page) {
   };
 }
 
-function changeList({ seat }, { before, after, models }) {
+function changeList({ seat }, { before, after, models, edited }) {
   const move = (turn) => (turn?.said == null ? t("forks.unanswered") : `${turn.tool} ${turn.said}`);
   const model = (name) => (name ? named("short", name) : t("cards.person"));
   const byHand = after?.source === "edited";
@@ -54,7 +54,8 @@ function changeList({ seat }, { before, after, models }) {
       const [before, after] = JSON.parse(pair);
       return h("p", t("forks.swapped", { seats: seats.join(", "), before, after }));
     }),
-    !swaps.size && !byHand && h("p", t("forks.unchanged")),
+    edited.map((name) => h("p", t(`forks.other_${name}`, { seat }))),
+    !swaps.size && !edited.length && !byHand && h("p", t("forks.unchanged")),
   ];
 }
 

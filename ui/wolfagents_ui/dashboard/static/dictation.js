@@ -25,7 +25,7 @@ export function dictation(words, { lang, voices }, link) {
   function write(text) {
     const gap = words.value && lang !== "zh" ? " " : "";
     words.value = (words.value.trimEnd() + gap + text.trim()).slice(0, words.maxLength);
-    words.dispatchEvent(new Event("input"));
+    words.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   const begin = action(alert, async () => {

@@ -1,10 +1,11 @@
 // Plays on from any decision as a new game, and lists the games that did.
 
 import { comparison } from "./compare.js";
-import { action, alertLine, field, fill, h, keys, redraw, report, select } from "./dom.js";
+import { action, alertLine, fill, h, keys, redraw, report } from "./dom.js";
 import { moveForm } from "./form.js";
 import { kept } from "./memory.js";
-import { named, t } from "./texts.js";
+import { t } from "./texts.js";
+import { modelMenu, turnMenu } from "./turns.js";
 
 export function forks(table, { source, page }) {
   const maker = forkForm(table, source);
@@ -29,78 +30,47 @@ export function forks(table, { source, page }) {
   async function open(step, seat) {
     await ready;
     if (!seat) return;
-    maker.pick(`${step} ${seat}`);
+    maker.open(step, seat);
     maker.element.scrollIntoView({ block: "nearest" });
   }
   return { element, update: () => compared?.update(), open };
 }
 
-const keyOf = ({ step, seat }) => `${step} ${seat}`;
-
 function forkForm(table, source) {
-  const order = kept(`fork.${source.id}`, {
-    turn: undefined, // the first
-    byHand: false,
-    model: null,
-    everyone: false,
-  });
+  const { recording } = table.about; // its own model can't play on
+  const order = kept(`fork.${source.id}`, { byHand: false, model: null, everyone: recording });
   const alert = alertLine();
-  const [own, models] = [h(".stack.tight"), h("div")];
-  const menu = h("select", { required: true, onchange: () => pick(menu.value) });
-  let turns = [];
-  let form = null;
-  const chosen = () => turns.find((turn) => keyOf(turn) === order.turn);
-
-  function pick(key) {
-    menu.value = order.turn = key;
-    fill(alert, !chosen() && t("forks.no_such_turn"));
+  const own = h(".stack.tight");
+  const models = modelMenu(table, order, t("forks.model"));
+  const turns = turnMenu(table, order, t("forks.decision"), (turn) => {
+    fill(alert, !turn && t("forks.no_such_turn"));
     drawMove();
-  }
+  });
+  let form = null;
 
   async function drawMove() {
     const { turn } = order;
     form = null;
     fill(own);
-    if (!order.byHand || !chosen()) return;
-    const { step, seat } = chosen();
+    if (!order.byHand || !turns.chosen()) return;
+    const { step, seat } = turns.chosen();
     const ask = await source.ask("ask_at", { step, seat }).catch((error) => report(alert, error));
     if (!ask || !order.byHand || turn !== order.turn) return;
     form = moveForm(ask, { owner: source.id, turn });
     fill(own, h("p.hint", ask.question), form.element);
   }
 
-  function label(turn) {
-    const said = turn.said ?? t("forks.unanswered");
-    return `${table.phaseAt(turn.step)} · ${turn.seat} · ${turn.tool} ${said}`.slice(0, 80);
-  }
-
   function take(news) {
-    const opening = !turns.length;
-    ({ turns } = news);
-    redraw(menu, turns, () =>
-      turns.map((turn) => h("option", { value: keyOf(turn) }, label(turn))),
-    );
-    menu.value = order.turn;
-    if (opening && turns.length) pick(order.turn ?? keyOf(turns[0]));
-    if (!news.models.includes(order.model)) order.model = null;
-    const offered = [
-      [null, t("forks.same_model")],
-      ...news.models.map((m) => [m, named("short", m)]),
-    ];
-    redraw(models, offered, () =>
-      field(
-        t("forks.model"),
-        select(offered, order.model, (model) => (order.model = model)),
-      ),
-    );
+    turns.take(news.turns);
+    models.take(news.models);
   }
 
   const onsubmit = action(alert, async () => {
     if (order.byHand && !form) return drawMove();
-    const [{ step, seat }, { model, everyone }] = [chosen(), order];
+    const [{ step, seat }, { model, everyone }] = [turns.chosen(), order];
     const speed = table.state.speed_chosen ? table.state.speed : null;
-    const made = await source.ask("fork", { step, seat, model, everyone, speed, ...form?.move() });
-    location.hash = `#/game/${made.id}/forks`;
+    const given = { step, seat, edits: { model }, everyone, speed, ...form?.move() };
+    location.hash = `#/game/${(await source.ask("fork", given)).id}/forks`;
   });
   const ways = [
     [false, t("forks.ask_again")],
@@ -110,18 +80,19 @@ function forkForm(table, source) {
     "form.sheet.stack",
     { onsubmit },
     h("div", h("h2", t("forks.title")), h("p.hint", t("forks.hint"))),
-    field(t("forks.decision"), menu),
+    turns.element,
     keys(t("forks.how"), ways, order.byHand, (byHand) => {
       order.byHand = byHand;
       drawMove();
     }),
     own,
-    models,
+    models.element,
     h(
       "label.check",
       h("input", {
         type: "checkbox",
         checked: order.everyone,
+        disabled: recording,
         onchange: (event) => (order.everyone = event.target.checked),
       }),
       t("forks.everyone"),
@@ -129,7 +100,7 @@ function forkForm(table, source) {
     alert,
     h("button.primary", t("forks.start")),
   );
-  return { element, take, pick };
+  return { element, take, open: turns.open };
 }
 
 const offspring = (games) => [

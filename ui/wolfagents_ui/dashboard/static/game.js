@@ -7,7 +7,9 @@ import { controls } from "./controls.js";
 import { action, alertLine, h, select } from "./dom.js";
 import { forks } from "./forks.js";
 import { guardrails } from "./guardrails.js";
+import { lab } from "./lab.js";
 import { memory } from "./memory.js";
+import { review } from "./review.js";
 import { scrubber } from "./scrubber.js";
 import { sky } from "./sky.js";
 import { story } from "./story.js";
@@ -31,6 +33,8 @@ const TABS = {
   calls: { draw: calls, readsSpans: true },
   traces: { draw: traces, readsSpans: true },
   guardrails: { draw: guardrails },
+  review: { draw: review, offered: ({ god, about }) => god && !!about.hidden_side },
+  lab: { draw: lab, offered: ({ god, owner }) => god && owner },
   forks: { draw: forks, offered: ({ god, owner }) => god && owner },
 };
 
@@ -136,7 +140,7 @@ function viewSwitch(table, source) {
 }
 
 function exports({ owner }, source, alert) {
-  return (owner ? ["html", "jsonl"] : ["html"]).map((kind) =>
+  return (owner ? ["html", "jsonl", "csv"] : ["html"]).map((kind) =>
     h("button", { onclick: action(alert, () => source.download(kind)) }, t(`export.${kind}`)),
   );
 }

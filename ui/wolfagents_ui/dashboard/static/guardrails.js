@@ -1,6 +1,7 @@
 // What the guardrails caught: a count for each failure mode, and each draft beside its sequel.
 
 import { h, redraw, tag } from "./dom.js";
+import { keeper, REJECTIONS } from "./keeping.js";
 import { t } from "./texts.js";
 import { pairs, parsed } from "./values.js";
 
@@ -14,7 +15,7 @@ export function objection(line) {
   return t("story.guard", { cause: line.cause + (tools || ""), outcome: line.outcome });
 }
 
-export function guardrails(table) {
+export function guardrails(table, { source }) {
   const tiles = h(".tiles");
   const list = h(".stack");
   const empty = h("p.empty", t("guardrails.none"));
@@ -32,7 +33,7 @@ export function guardrails(table) {
       const line = table.lines[read];
       if (line.kind !== "guard") continue;
       addTile(tileOf(line), line.cause);
-      const node = entry(table, line, kinds.get(tileOf(line)).label);
+      const node = entry(table, source, line, kinds.get(tileOf(line)).label);
       entries.set(read, { line, node: list.appendChild(node) });
     }
     const all = [...entries.values()];
@@ -65,12 +66,14 @@ export function guardrails(table) {
   return { element: h(".scroll.pad.stack", { tabindex: 0 }, tiles, list, empty), update, open };
 }
 
-function entry(table, line, title) {
+function entry(table, source, line, title) {
   const [move] = Object.values(line.moves);
   const draft = line.draft && parsed(line.draft);
   const { accepted, call } = line;
   const span = call?.span ?? move?.span;
   const fallback = move?.source === "fallback";
+  const keepable = table.owner && move && REJECTIONS.includes(line.mode);
+  const keep = keepable && keeper(source, { step: line.step - 1, seat: line.seat });
   return h(
     "article.sheet.save",
     h(
@@ -81,7 +84,9 @@ function entry(table, line, title) {
       line.injected && tag(t("injected"), "warn"),
       h("span.push.hint", table.phaseAt(line.step - 1)),
       span && h("a.why", { href: table.href("traces", span) }, t("guardrails.call")),
+      keep && keep.button(t("keep.title")),
     ),
+    keep && keep.status,
     line.detail && h("p.hint.words", line.detail),
     accepted &&
       h(

@@ -1,14 +1,17 @@
 // Stored games, the newest first.
 
 import { ask, follow } from "./api.js";
-import { action, alertLine, h, redraw, tag } from "./dom.js";
-import { memory } from "./memory.js";
+import { action, alertLine, h, redraw, report, searchBox, select, tag } from "./dom.js";
+import { kept, memory } from "./memory.js";
 import { date, named, percent, t } from "./texts.js";
 
+const TYPING_MS = 250;
+
 export async function historyPage(page, number) {
-  const stream = await follow(page, "history", { page: number });
+  const wanted = kept("history", { text: "", model: "", winner: "", guardrail: "" });
   const alert = alertLine();
   const list = h(".stack");
+  let search = null;
   const deleter = (game) =>
     h(
       "button",
@@ -22,20 +25,49 @@ export async function historyPage(page, number) {
       },
       t("history.delete"),
     );
-  page.show(h(".page.stack", h("h1", t("nav.history")), alert, list));
-  stream.all(({ games, more }) => {
+
+  function draw({ games, more }) {
     if (!games.length && number > 0) return location.replace(`#/history/${number - 1}`);
-    redraw(list, [games, more], () => [
-      games.length
-        ? gameList(games, deleter)
-        : h("p.empty", t("history.none"), " ", h("a", { href: "#/" }, t("history.first"))),
+    const filtered = Object.values(wanted).some(Boolean);
+    const none = filtered
+      ? t("history.no_match")
+      : [t("history.none"), " ", h("a", { href: "#/" }, t("history.first"))];
+    redraw(list, [games, more, filtered], () => [
+      games.length ? gameList(games, deleter) : h("p.empty", none),
       h(
         ".row",
         number > 0 && h("a.button", { href: `#/history/${number - 1}` }, t("history.newer")),
         more && h("a.button", { href: `#/history/${number + 1}` }, t("history.older")),
       ),
     ]);
+  }
+
+  async function find(wait) {
+    search?.abort();
+    const signal = AbortSignal.any([(search = new AbortController()).signal, page.signal]);
+    await new Promise((done) => setTimeout(done, wait));
+    const stream = follow({ ...page, signal }, "history", { page: number, ...wanted });
+    (await stream.catch((error) => report(alert, error)))?.all(draw);
+  }
+
+  const want = (name, wait) => (value) => {
+    wanted[name] = value;
+    report(alert);
+    find(wait);
+  };
+  const offered = await ask("filters");
+  const boxes = ["text", "model"].map((name) =>
+    searchBox(t(`history.${name}`), wanted[name], want(name, TYPING_MS)),
+  );
+  const menus = Object.entries(offered).map(([name, pairs]) => {
+    if (!pairs.some(([key]) => key === wanted[name])) wanted[name] = "";
+    const any = t(`history.any_${name}`);
+    return select([["", any], ...pairs], wanted[name], want(name, 0), { "aria-label": any });
   });
+  page.show(
+    h(".page.stack", h("h1", t("nav.history")), h(".row.filters", boxes, menus), alert, list),
+  );
+  await find(0);
 }
 
 export const gameList = (games, button) =>
@@ -62,6 +94,7 @@ export const gameList = (games, button) =>
           "span.row",
           h("span.hint", game.models.map((model) => named("short", model)).join(", ")),
           game.people > 0 && tag(t("history.people", game), "accent"),
+          game.recording && tag(t("recording.tag"), "accent"),
           game.fork && tag(t("history.fork")),
           game.faults > 0 && tag(t("game.faults", { rate: percent(game.faults) }), "warn"),
         ),

@@ -6,6 +6,7 @@ import { action, alertLine, field, fill, h, icon, keys, redraw, report, select }
 import { gameList } from "./history.js";
 import { optionField } from "./options.js";
 import { peopleFields } from "./people.js";
+import { fromTheStart } from "./scrubber.js";
 import { lang, named, percent, t } from "./texts.js";
 import { keptWish } from "./wish.js";
 
@@ -159,6 +160,19 @@ export async function launchPage(page) {
     h("button.primary.big", t("launch.start")),
     more,
   );
+  const recorded = catalog.recordings[lang] ?? Object.values(catalog.recordings)[0];
+  const watchRecording = action(alert, async () => {
+    await ask("open_recording", { game: recorded });
+    fromTheStart(recorded);
+    location.hash = `#/game/${recorded}`;
+  });
+  const offer =
+    recorded &&
+    h(
+      ".sheet.row.offer",
+      h("span", h("b", t("recording.title")), h("p.hint", t("recording.label"))),
+      h("button", { onclick: watchRecording }, t("recording.watch")),
+    );
   const stored = h(".stack");
   recent.all(({ games }) =>
     redraw(stored, games, () => games.length > 0 && [h("h2", t("launch.recent")), gameList(games)]),
@@ -170,7 +184,7 @@ export async function launchPage(page) {
       h(".orb"),
       h(".sky-text", h("h1", t("launch.title")), h("p", t("launch.pitch"))),
     ),
-    h(".page.stack.home", form, stored),
+    h(".page.stack.home", form, offer, stored),
   );
 }
 

@@ -1,13 +1,14 @@
 // A tournament's standings. Each row of a plot opens the games behind it.
 
-import { follow } from "./api.js";
-import { fill, h, redraw, select } from "./dom.js";
+import { ask, follow, save } from "./api.js";
+import { action, alertLine, fill, h, redraw, select } from "./dom.js";
 import { date, named, percent, t } from "./texts.js";
 
 const SIDES = { rating: null, win_rate: null, hidden_win_rate: "hidden", open_win_rate: "open" };
 const BESIDE_THE_CHART = 3; // entrants whose table fits half the page
 const colour = (index) => `--hue: ${(275 + index * 137.5) % 360}`;
-const label = ({ name, model }) => named("short", model) + name.slice(model.length);
+const label = ({ name, model, label }) =>
+  name.startsWith(model) ? named("short", model) + name.slice(model.length) : label;
 
 export async function leaderboardPage(page, chosen) {
   const stream = await follow(page, "leaderboard", { chosen });
@@ -27,8 +28,17 @@ function leaderboard({ tournaments, report }, shown) {
     (picked) => (location.hash = `#/leaderboard/${picked}`),
     { "aria-label": t("leaderboard.tournament") },
   );
+  const alert = alertLine();
+  const onclick = action(alert, async () =>
+    save(`wolfagents-${report.id}.csv`, (await ask("export_csv", { tournament: report.id })).text),
+  );
   return [
-    h(".row.spread", h("div", title, h("p.hint", report.heading)), menu),
+    h(
+      ".row.spread",
+      h("div", title, h("p.hint", report.heading)),
+      h(".row", menu, h("button", { onclick }, t("export.csv"))),
+    ),
+    alert,
     report.results.length
       ? standings(report, shown)
       : h(".empty", h("p", t("leaderboard.no_games"))),

@@ -2,6 +2,7 @@
 
 import { liveSource } from "./api.js";
 import { field, h } from "./dom.js";
+import { evalsPage } from "./evals.js";
 import { gamePage } from "./game.js";
 import { historyPage } from "./history.js";
 import { launchPage } from "./launch.js";
@@ -17,7 +18,7 @@ function start({ texts, lang }) {
   useTexts(texts, memory.get("lang") ?? lang);
   shell(document.body, {
     open,
-    links: ["play", "models", "history", "leaderboard"],
+    links: ["play", "models", "history", "leaderboard", "evals"],
     onLanguage: (chosen) => memory.set("lang", chosen),
     onFail: (error, page) => (error.refusal === "token" ? tokenForm(error, page) : null),
   });
@@ -33,6 +34,7 @@ function open([section, id = ""], query) {
     ["game", (page) => gamePage(page, liveSource(page, id), view)],
     ["seat", (page) => seatPage(page, id)],
     ["lobby", (page) => lobbyPage(page, id)],
+    ["evals", (page) => evalsPage(page, id)],
     ["models", modelsPage],
     ["history", (page) => historyPage(page, Number(id) || 0)],
     ["leaderboard", (page) => leaderboardPage(page, id)],

@@ -2,15 +2,16 @@
 
 import { gamePage } from "./game.js";
 import { shell } from "./shell.js";
-import { t, useTexts } from "./texts.js";
+import { lang, t, useTexts } from "./texts.js";
 
-export function start({ about, status, usage, views, spans, texts }) {
+export function start({ about, status, usage, reviews, views, spans, texts }) {
   const endpoints = {
     watch({ view: asked }) {
       const view = asked in views ? asked : "@god";
       const told = view === "@god" ? { about, usage } : { about: { ...about, ...GOD_ONLY } };
       return { view, ...told, state: { status }, lines: views[view], waiting: {} };
     },
+    review: () => ({ sections: reviews[lang] }),
     spans: () => ({ spans: spans.filter((span) => span.game === about.id) }),
     span({ span: id }) {
       const span = spans.find((other) => other.id === id);

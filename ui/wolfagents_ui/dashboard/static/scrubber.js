@@ -10,13 +10,15 @@ const readingTime = ({ kind, words, reasoning }) =>
     ? 0
     : Math.min(4000, 600 + 14 * (words ?? reasoning ?? "").length);
 
+// Views count their lines differently, so the place is kept as the number of an event.
+const keptPlace = (id, secret) =>
+  kept(`place.${id}.${Boolean(secret)}`, { at: null, playing: false, speed: 1 });
+
+/** Has a finished game play from its first line when it is next opened. */
+export const fromTheStart = (id) => Object.assign(keptPlace(id), { at: 0, playing: true });
+
 export function scrubber(table, { page, source, alert }, changed) {
-  // Views count their lines differently, so the place is kept as the number of an event.
-  const place = kept(`place.${table.about.id}.${table.state.secret}`, {
-    at: null,
-    playing: false,
-    speed: 1,
-  });
+  const place = keptPlace(table.about.id, table.state.secret);
   const eventOf = (line, index) => line.at ?? index;
   const isOver = () => table.state.status === "finished";
   const voice = voices(table, { page, source, alert, onswitch });

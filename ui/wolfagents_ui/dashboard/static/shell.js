@@ -53,6 +53,7 @@ export function shell(parent, { open, links = [], onLanguage, onFail }) {
       ),
       h("button.quiet", { onclick: switchLanguage }, t("other_language")),
     );
+    header.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   function newPage(key) {

@@ -55,7 +55,10 @@ function head(table, span, parts) {
       navigator.clipboard && h("button", { onclick: copy }, t("copy_link")),
       role &&
         table.owner &&
-        h("a.button", { href: table.href("forks", own(span, "step"), seat) }, t("forks.here")),
+        own(span, "source") !== "forced" && [
+          h("a.button", { href: table.href("lab", own(span, "step"), seat) }, t("tabs.lab")),
+          h("a.button", { href: table.href("forks", own(span, "step"), seat) }, t("forks.here")),
+        ],
     ),
     alert,
     stats({

@@ -89,11 +89,13 @@ function speech(table, line, cards) {
   );
 }
 
-function votes(table, line) {
+function votes(table, line, cards) {
   const ballots = Object.entries(line.votes);
+  const weigh = (voters) => voters.reduce((sum, seat) => sum + (line.weights[seat] ?? 1), 0);
   const tally = [...new Set(ballots.map(([, target]) => target))]
     .map((target) => [target, ballots.filter((vote) => vote[1] === target).map(([voter]) => voter)])
-    .sort(([a, forA], [b, forB]) => !a - !b || forB.length - forA.length);
+    .sort(([a, forA], [b, forB]) => !a - !b || weigh(forB) - weigh(forA));
+  const whole = weigh(Object.keys(line.votes));
   const voter = (seat) => {
     const move = line.moves?.[seat];
     const chip = table.chip(seat);
@@ -101,20 +103,25 @@ function votes(table, line) {
       move?.span
         ? h("a", { href: table.href("traces", move.span), title: t("prompt") }, chip)
         : chip,
+      line.weights[seat] && h("small", `×${line.weights[seat]}`),
       move && origin(move),
     ];
   };
   return h(
     "table.votes",
-    h("caption", t("story.votes")),
+    h("caption", t(line.of === "sheriff_votes" ? "story.sheriff_votes" : "story.votes")),
     tally.map(([target, voters]) =>
       h(
         "tr",
-        h("th", { scope: "row" }, target ? table.chip(target) : t("story.abstained")),
+        h(
+          "th",
+          { scope: "row" },
+          target ? [table.chip(target), " ", cards[target].name] : t("story.abstained"),
+        ),
         h(
           "td.tally",
-          h("span", { style: `width: ${(100 * voters.length) / ballots.length}%` }),
-          voters.length,
+          h("span", { style: `width: ${(100 * weigh(voters)) / whole}%` }),
+          weigh(voters),
         ),
         h("td", h(".row", voters.map(voter))),
       ),

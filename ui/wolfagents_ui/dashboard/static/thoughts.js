@@ -59,7 +59,7 @@ function plan(table, line, _, index) {
 }
 
 function thought(table, line, cards) {
-  const { role } = cards[line.seat];
+  const { role, name } = cards[line.seat];
   // A fork or a resume may have given the seat to another model since.
   const model = line.moves?.[line.seat]?.model;
   const earlier = model && model !== table.about.players[line.seat].model;
@@ -70,6 +70,7 @@ function thought(table, line, cards) {
       "header",
       table.chip(line.seat),
       role && icon(role.icon),
+      name && h("span", name),
       h("b", line.tool),
       confidence(line),
     ),
@@ -81,6 +82,8 @@ function thought(table, line, cards) {
         "footer.row",
         marks(table, line),
         earlier && h("span.hint", named("short", model)),
+        table.owner &&
+          h("a.why", { href: table.href("lab", line.step - 1, line.seat) }, t("tabs.lab")),
         table.owner &&
           h("a.why", { href: table.href("forks", line.step - 1, line.seat) }, t("forks.here")),
       ),

@@ -6,6 +6,8 @@ import { action, alertLine, fill, h, redraw } from "./dom.js";
 import { moveForm } from "./form.js";
 import { t } from "./texts.js";
 
+const TYPING_MS = 300;
+
 export function turnPanel(table, page, link) {
   const element = h("section.turn", { tabindex: -1, "aria-live": "polite" });
   const countdown = h("span.countdown", { role: "timer" });
@@ -20,20 +22,42 @@ export function turnPanel(table, page, link) {
       turn: turn.number,
       beside: (words) => dictation(words, table.about, link),
     });
+    const note = h("p.hint", { role: "status" });
+    let typing = null;
+
+    /** Shows what offline players would hear in the words. Says whether that changed the form. */
+    async function hear() {
+      clearTimeout(typing);
+      const { tool, args } = filled.move();
+      if (args.text === undefined) return false;
+      const heard = await ask("understand", { turn: turn.token, tool, text: args.text }, link);
+      if (args.text !== filled.move().args.text) return false;
+      fill(note, Object.keys(heard).length > 0 && t("seat.heard"));
+      return filled.suggest(heard);
+    }
+
+    function oninput({ target }) {
+      clearTimeout(typing);
+      if (target.name === "text") typing = setTimeout(() => hear().catch(() => {}), TYPING_MS);
+    }
+
     const onsubmit = action(alert, async () => {
+      if (await hear()) return fill(note, h("b", t("seat.heard_now")));
       sent = turn.token;
-      await ask("move", { turn: turn.token, ...filled.move() }, link).catch((error) => {
-        sent = null;
-        throw error;
-      });
+      await ask("move", { turn: turn.token, confirmed: true, ...filled.move() }, link).catch(
+        (error) => {
+          sent = null;
+          throw error;
+        },
+      );
     });
     return h(
       "form.stack",
-      { onsubmit },
+      { onsubmit, oninput },
       h("header.row", h("h2", t("seat.your_turn")), countdown),
       h("p", { lang: table.about.lang }, turn.question),
       filled.element,
-      h("footer.stack", alert, h("button.primary", filled.label)),
+      h("footer.stack", note, alert, h("button.primary", filled.label)),
     );
   }
 
