@@ -9,6 +9,8 @@ from wolfagents.models import CallFailed
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Refusal, site_texts
 
+_SEAT_FIELDS = ("speaker", "teammates", "saved_target")
+
 
 def refusal(error: Exception, lang: Lang) -> Refusal:
     if isinstance(error, Refusal):
@@ -19,6 +21,8 @@ def refusal(error: Exception, lang: Lang) -> Refusal:
         return Refusal("because", why=str(error))
     texts, first = site_texts(lang), error.errors()[0]
     name = next((part for part in reversed(first["loc"]) if isinstance(part, str)), "")[:40]
+    if name in _SEAT_FIELDS:
+        first["type"] = "seat"
     return bad_input(texts.entries.get(f"fields.{name}", name), first, texts)
 
 
