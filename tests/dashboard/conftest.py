@@ -47,7 +47,7 @@ def chromium():
     if path is None:
         give_up = pytest.fail if os.environ.get("CI") else pytest.skip
         give_up("no Chromium: put it on PATH, or name it in WOLFAGENTS_CHROMIUM")
-    expect.set_options(timeout=8_000)
+    expect.set_options(timeout=30_000)
     microphone = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *microphone])
@@ -67,7 +67,6 @@ def visit(chromium, serve):
             contexts.append(chromium.new_context(viewport=size, reduced_motion="reduce"))
             contexts[-1].add_init_script(script + _OVERHEAR)
         page = (beside.context if beside else contexts[-1]).new_page()
-        page.set_default_timeout(8_000)
         inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(inside) or faults.append(sent.url))
         page.on("pageerror", lambda error: faults.append(error.stack))

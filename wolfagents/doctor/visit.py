@@ -7,7 +7,6 @@ from typing import Any
 
 from wolfagents.agent import AgentPlayer, Guards
 from wolfagents.engine import Ask, Decision, Game, Table, View
-from wolfagents.errors import EndpointError
 from wolfagents.models import CallFailed, GameModels, RouteProvider, Servers
 from wolfagents.models.cut_prompts import context_length
 from wolfagents.models.outages import Availability, stop
@@ -27,7 +26,6 @@ class Visit:
 
 
 async def visit(config: Config, route: Route, servers: Servers) -> Visit:
-    """Raises `EndpointError`, from the `CallFailed` behind it, if the model can't be used."""
     game, spans = Config.load(lang=config.lang).rules(), dict[str, Span]()
     tracer = Tracer(lambda span: spans.setdefault(span.id, span))
     provider = RouteProvider(GameModels(config, servers, tracer), route)
@@ -35,28 +33,19 @@ async def visit(config: Config, route: Route, servers: Servers) -> Visit:
     turns = []
     for view, ask in _one_seats_turns(game):
         provider.availability = Availability()  # every turn is tried, however the last one went
-        try:
-            turns.append((ask, await player.decide(view, ask, Random)))
-        except EndpointError as error:
-            raise error from _last_failure(_calls(spans))
+        turns.append((ask, await player.decide(view, ask, Random)))
+        calls: list[dict[str, Any]] = [
+            span.attributes | {"seconds": ((span.end_ns or 0) - span.start_ns) / 1e9}
+            for span in spans.values()
+            if span.name.startswith("chat ")
+        ]
         # A game would wait for three silent turns; here the first says enough.
-        if not any("gen_ai.output.messages" in call for call in _calls(spans)):
-            failure = _last_failure(_calls(spans))
-            raise stop(to, failure) from failure
+        if not any("gen_ai.output.messages" in call for call in calls):
+            raise stop(
+                to, CallFailed(calls[-1]["error.type"], calls[-1].get("wolfagents.detail", ""))
+            )
     length = await context_length(provider.server, to.model) if to.provider.local else None
-    return Visit(to, provider.timeout, turns, _calls(spans), length)
-
-
-def _calls(spans: dict[str, Span]) -> list[dict[str, Any]]:
-    return [
-        span.attributes | {"seconds": ((span.end_ns or 0) - span.start_ns) / 1e9}
-        for span in spans.values()
-        if span.name.startswith("chat ")
-    ]
-
-
-def _last_failure(calls: list[dict[str, Any]]) -> CallFailed:
-    return CallFailed(calls[-1]["error.type"], calls[-1].get("wolfagents.detail", ""))
+    return Visit(to, provider.timeout, turns, calls, length)
 
 
 def _one_seats_turns(game: Game[Any]) -> list[tuple[View, Ask]]:
