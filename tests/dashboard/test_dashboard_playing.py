@@ -219,3 +219,22 @@ def test_a_persons_words_keep_the_forms_rule_and_public_roles_show(site, visit):
     press(page, "开始")
     expect(page.locator(".turn .keys span").last).to_have_text(re.compile("^(不用药|用.药.*)$"))
     expect(page.locator(".turn .keys")).not_to_contain_text("使用")
+
+
+def test_a_person_sees_what_was_understood_and_can_correct_it(site, visit):
+    made = site.ask(
+        "start", humans=["seer"], speed=0, options={"board": "werewolf=1,seer=1,villager=6"}
+    )
+    site.answer(made["seat"], site.turn(made["seat"]))
+    page = visit(f"{site.url}/#/seat/{made['seat']}", width=390)
+    words, wolf = page.get_by_label("Your words"), page.get_by_label("Report a check: wolf")
+    other = page.get_by_label("Accuse").locator("option").last.get_attribute("value")
+    expect(wolf).to_have_count(0)
+    words.fill(f"Seer here. Last night I looked at {other} and saw a werewolf.")
+    expect(page.get_by_label("Claim a role")).to_have_value("seer")
+    expect(wolf).to_have_value(other)
+    wolf.select_option(label="No")
+    page.locator(".turn button.primary").click()
+    said = page.locator(".speech", has_text="Seer here. Last night").locator("header")
+    expect(said).to_contain_text("claims seer")
+    expect(said).not_to_contain_text("checked")

@@ -6,7 +6,7 @@ from typing import Any
 from wolfagents.engine import Ask, Table
 from wolfagents.errors import ConfigError, RecordError
 from wolfagents.lab import changes
-from wolfagents.lab.moments import replay_to
+from wolfagents.match import replay
 from wolfagents.players import form
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Json, Refusal, traces
@@ -66,12 +66,13 @@ async def fork(
 def ask_of(store: Store, game: GameRow, step: int, seat: str) -> tuple[Table, Ask]:
     """With refusals that the visitor can read."""
     try:
-        return replay_to(store, game, step, seat)
-    except ConfigError:
-        known = any((turn["step"], turn["seat"]) == (step, seat) for turn in _turns(store, game))
-        raise Refusal("other_rules" if known else "no_decision") from None
-    except RecordError:
+        table, _, _ = replay.restore(store, game, until=step)
+    except (ConfigError, RecordError):
         raise Refusal("other_rules") from None
+    ask = next((ask for ask in table.asks if (table.step, ask.seat) == (step, seat)), None)
+    if ask is None or ask.forced:
+        raise Refusal("no_decision")
+    return table, ask
 
 
 def _turns(store: Store, game: GameRow) -> list[Json]:

@@ -16,7 +16,6 @@ const FIELDS = [
   "cases",
 ];
 const EMPTY = ["null", '""', "[]", "{}"];
-const MOST_CASES = 200;
 
 const share = (fraction) => `${(100 * fraction).toFixed(1)}%`;
 const words = (name) => name.replaceAll("_", " ");
@@ -103,6 +102,10 @@ export function suiteReport({ report, cases }, tryLeak) {
         ),
     ),
     report.cases.length > 0 &&
-      h("div", h("h3", t("evals.failing")), report.cases.slice(0, MOST_CASES).map(failing)),
+      h(
+        "div",
+        h("h3", t("evals.failing")),
+        h(".scroll.failures", { tabindex: 0 }, report.cases.map(failing)),
+      ),
   ];
 }
