@@ -203,7 +203,9 @@ class Mind:
                     if seer in honest:
                         fit[seat][not is_wolf] /= SURE
                     else:
-                        fit[seer] = [each / 2 for each in fit[seer]]  # it could have said either
+                        # A liar could have said either, but is likely to name a rival it answers.
+                        likely = 0.6 if is_wolf and self._answers(seer, seat) else 0.5
+                        fit[seer] = [each * likely for each in fit[seer]]
                         fit[seat][True] *= 0.4 if is_wolf else 1  # seldom its own partner
             weight, shares = wolf_weights(fit, self.alive, wolves, most_alive)
             total += prior * weight
@@ -215,6 +217,10 @@ class Mind:
     @property
     def _claimants(self) -> list[Seat]:
         return [seat for seat in self.talk.reports if seat != self.me]
+
+    def _answers(self, seer: Seat, seat: Seat) -> bool:
+        in_order = list(self.talk.reports)
+        return seat in in_order[: in_order.index(seer)]
 
     def _unheard_share(self) -> float:
         """A true seer who hasn't contested a claim is most likely one who has had no turn since."""

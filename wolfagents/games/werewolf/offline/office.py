@@ -42,7 +42,9 @@ def open_talk(mind: Mind, ask: Ask, as_seer: bool) -> Plan:
 def bid(mind: Mind, ask: Ask, as_seer: bool) -> Plan:
     today = takewhile(lambda event: event.type != "phase", reversed(mind.view.events))
     spoken = any(event.data.get("speaker") == mind.me for event in today)
-    accused = mind.talk.accusations[-1:] and mind.talk.accusations[-1][1] == mind.me
+    accusers = [by for by, heard in mind.talk.today[-1:] if mind.me in heard.accused]
+    # Two who have had it out with each other leave the floor to the rest.
+    accused = accusers and not (spoken and (mind.me, accusers[0]) in mind.talk.accusations)
     why, urgency = ("answer", 4) if accused else ("listen", 0) if spoken else ("unheard", 3)
     return Plan(Move(ask.tool, {"urgency": urgency}), mind.say(f"bid.{why}"), 0.7)
 

@@ -72,6 +72,13 @@ def stance(mind: Mind, accused: Seat | None) -> str:
     return mind.say("lone_seer", seat=best) if mind.rng.random() < 0.5 else ""
 
 
+def rival(mind: Mind, accused: Seat | None) -> str:
+    """A seer doesn't let another's claim pass, even with someone else to accuse."""
+    others = [s for s in mind.talk.reports if s in mind.alive and s not in (mind.me, accused)]
+    only_one = mind.counts.get("seer") == 1
+    return mind.say("clues.claims_my_role", seat=others[0]) if others and only_one else ""
+
+
 def no_case(mind: Mind) -> str:
     """With nothing against anyone, it asks to hear someone and casts no doubt."""
     spoken = {speaker for speaker, _ in mind.talk.today}

@@ -35,7 +35,7 @@ def speech(
         _claim(mind, claim),
         *(_report(mind, seat, wolf) for seat, wolf in reports.items()),
         remarks.answer(mind, accused),
-        "" if claim == "seer" else remarks.stance(mind, accused),
+        remarks.rival(mind, accused) if claim == "seer" else remarks.stance(mind, accused),
         *case,
         mind.say(_closing(mind), seat=suspect)
         if accused
