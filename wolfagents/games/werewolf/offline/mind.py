@@ -1,8 +1,6 @@
 """One seat's evidence, and the odds that follow from it."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
@@ -10,32 +8,14 @@ from wolfagents.engine.asks import Ask
 from wolfagents.engine.events import Seat, View
 from wolfagents.engine.mentions import with_seat_ids
 from wolfagents.engine.texts import Texts
-from wolfagents.games.werewolf.offline.hearing import Heard, listen
+from wolfagents.games.werewolf.offline.clues import SURE, Clue, claims, conduct, deaths
+from wolfagents.games.werewolf.offline.hearing import listen
 from wolfagents.games.werewolf.offline.odds import wolf_weights
 
-SURE = 1e6  # the likelihood ratio of a fact; finite, so that contradictions still give odds
+__all__ = ["Clue", "Mind"]
+
 WOLF_BLUFFS, VILLAGER_BLUFFS, SEER_STAYS_HIDDEN = 0.3, 0.01, 0.05
-NOTICES_IDLERS = 0.4
 UNITY = 0.5  # how much the whole table's accusations add to a suspect's odds, in a vote
-
-
-@dataclass(frozen=True, slots=True)
-class Clue:
-    """Evidence about one seat. It is put into words by `offline.clues.<key>`."""
-
-    seat: Seat
-    ratio: float  # how many times likelier this is if the seat is a wolf
-    key: str
-    data: dict[str, Any] = field(default_factory=dict)
-    counted: bool = True  # False where the seer hypotheses weigh it instead
-
-    @classmethod
-    def certain(cls, seat: Seat, wolf: bool, key: str) -> "Clue":
-        return cls(seat, SURE if wolf else 1 / SURE, key)
-
-    @classmethod
-    def check(cls, seat: Seat, wolf: bool) -> "Clue":
-        return cls.certain(seat, wolf, "my_check_wolf" if wolf else "my_check_good")
 
 
 class Mind:
@@ -61,10 +41,10 @@ class Mind:
         self._heard = "".join(with_seat_ids(each["text"], names) for each in view.speeches)
         self.allies = {seat for event in view.events for seat in event.data.get("allies", ())}
         self.private = [Clue.certain(self.me, self.role in wolf_roles, "myself"), *private]
-        self.public = [*self._deaths(), *self._claims()]
+        self.public = [*deaths(self), *claims(self)]
         self.odds = self._infer()
         # Votes and accusations only mean something given first odds on their targets.
-        self.public += self._conduct()
+        self.public += conduct(self)
         self.odds = self._infer()
 
     @property
@@ -124,64 +104,6 @@ class Mind:
 
     def because(self, seat: Seat, conclusion: str) -> str:
         return self.texts.join(*self.evidence(seat), conclusion)
-
-    def _deaths(self) -> Iterator[Clue]:
-        for event in self.view.events:
-            if event.type == "dawn":  # of two dead, one was probably poisoned as a suspect
-                dead = event.data["out"]
-                yield from (Clue(seat, 0.1 if len(dead) == 1 else 0.7, "died") for seat in dead)
-            elif event.public:
-                for seat, role in event.data.get("roles", {}).items():
-                    yield Clue.certain(seat, role in self.wolf_roles, "card_shown")
-
-    def _claims(self) -> Iterator[Clue]:
-        claimed = Counter(self.talk.claims.values())
-        for seat, role in self.talk.claims.items():
-            if seat == self.me or role == "villager":
-                continue
-            rivals = [s for s, r in self.talk.claims.items() if r == role and s != seat]
-            if role in self.wolf_roles:
-                yield Clue(seat, 20, "confessed")
-            elif claimed[role] > self.counts.get(role, 0) and rivals:
-                rival = self.me if self.me in rivals else rivals[0]
-                key = "claims_my_role" if rival == self.me else "contested"
-                yield Clue(seat, 3, key, {"role": role, "rival": rival}, counted=role != "seer")
-            elif role != "seer":
-                yield Clue(seat, 0.3, "uncontested")
-            if role == self.role and self.counts.get(role) == 1:
-                self.private.append(Clue(seat, 30, "claims_my_role", {"role": role}))
-        for seer, report in self.talk.reports.items():
-            for seat, wolf in report.items():
-                if wolf and seer != self.me and seat != self.me:
-                    yield Clue(seat, 4, "reported", {"seer": seer}, counted=False)
-                elif wolf and seat == self.me:
-                    yield Clue(seer, 5, "reported_me", counted=False)
-
-    def _conduct(self) -> Iterator[Clue]:
-        for poll in self.view.all("votes"):
-            for voter, target in poll["votes"].items():
-                if target and voter != self.me:
-                    p = self.odds[target]  # wolves seldom vote for a wolf
-                    ratio = (0.3 * p + 1.3 * (1 - p)) / (1.3 * p + 0.8 * (1 - p))
-                    key = "voted_me" if target == self.me else "voted"
-                    yield Clue(voter, ratio, key, {"target": target, "sure": p < 0.2})
-        for voter, backed in (self.view.last("sheriff_votes") or {"votes": {}})["votes"].items():
-            if backed and voter != self.me:  # wolves mostly back a wolf
-                yield Clue(voter, 0.5 + 1.5 * self.odds[backed] ** 2, "backed", {"target": backed})
-        for speaker, target in dict.fromkeys(self.talk.accusations):
-            if self.talk.reports.get(speaker, {}).get(target):
-                continue  # a check, which the seer hypotheses weigh
-            if target == self.me:
-                yield Clue(speaker, 1.3, "accused_me")
-            elif speaker != self.me and self.odds[target] < 0.15:
-                yield Clue(speaker, 1.3, "accused_innocent", {"target": target})
-            elif speaker != self.me:
-                yield Clue(target, 1 + 0.3 * (1 - self.odds[speaker]), "accused", {"by": speaker})
-        campaigned = (self.view.last("candidates") or {}).get("candidates", ())
-        for speaker, heard in self.talk.today[1:]:  # the first had nothing to go on
-            idle = heard == Heard() and speaker not in (*self.talk.claims, *campaigned)
-            if idle and speaker != self.me and self.rng.random() < NOTICES_IDLERS:
-                yield Clue(speaker, 1.05, "noncommittal")
 
     def _infer(self) -> dict[Seat, float]:
         """Weigh every deal under each story of which seer claims are true."""

@@ -20,6 +20,7 @@ _MARKS = {
 }
 _ANY_WORD = r"[a-z0-9]+|[\u3400-\u9fff]"
 _BREAKS = ("pause", "but", "so")
+_LONGEST_CLAUSE = 50  # cues; reading one takes time by the square of its length
 
 
 class Cue(NamedTuple):
@@ -42,7 +43,7 @@ def sentences(text: str, texts: Texts, roles: tuple[str, ...]) -> list[Sentence]
         if cue.kind in ("stop", "question"):
             found.append(Sentence([each for each in clauses if each], cue.kind == "question"))
             clauses = [[]]
-        elif cue.kind in _BREAKS:
+        elif cue.kind in _BREAKS or len(clauses[-1]) >= _LONGEST_CLAUSE:
             clauses.append([cue])
         elif cue.kind != "noise":
             clauses[-1].append(cue)
