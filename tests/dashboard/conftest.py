@@ -57,7 +57,7 @@ def chromium():
 def visit(chromium, serve):
     """Opens an address in a browser of its own, or in a tab `beside` another page.
 
-    A script error or an outside request fails the test.
+    A script error fails the test, as does an outside request, which the page's policy reports.
     """
     contexts, faults = [], []
 
@@ -67,8 +67,6 @@ def visit(chromium, serve):
             contexts.append(chromium.new_context(viewport=size, reduced_motion="reduce"))
             contexts[-1].add_init_script(script + _OVERHEAR)
         page = (beside.context if beside else contexts[-1]).new_page()
-        inside = ("http://127.0.0.1:", "file:", "data:", "blob:")
-        page.on("request", lambda sent: sent.url.startswith(inside) or faults.append(sent.url))
         page.on("pageerror", lambda error: faults.append(error.stack))
         page.on("console", lambda said: "Security Policy" in said.text and faults.append(said.text))
         page.goto(url)

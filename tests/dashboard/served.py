@@ -70,7 +70,7 @@ class Client:
         return self.ask("watch", game=game, view="@public", after=10**6)["state"]["status"]
 
     def finish(self, game):
-        until(lambda: self.status(game) == "finished")
+        until(lambda: self.store.game(game).winner)
         return game
 
     def played(self, **launch):

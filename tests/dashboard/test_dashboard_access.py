@@ -216,4 +216,5 @@ def test_nothing_of_gradio_but_its_queue_is_served(site):
     file = {"path": f"{site.url}/", "meta": {"_type": "gradio.FileData"}}
     assert site.send("alive", [file])["title"] == "no_route"
     assert site.http.post("/gradio_api/run/alive", content=b"{").json()["title"] == "not_json"
+    assert site.http.get("/").headers["content-security-policy"].startswith("default-src 'self';")
     assert site.http.get("/config").json()["analytics_enabled"] is False

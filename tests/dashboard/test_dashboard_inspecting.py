@@ -198,3 +198,6 @@ def test_names_reported_checks_and_the_sheriffs_weight_show(played, visit):
     expect(page.locator(".votes caption").first).to_have_text("Votes for sheriff")
     weighted = page.locator(".votes tr", has_text="×1.5").first
     expect(weighted.locator(".tally")).to_have_text(f"{weighted.locator('td .chip').count() + 0.5}")
+    tab(page, "Agent behaviour")
+    page.get_by_label("Outcome").select_option("answered")
+    expect(page.locator(".call:visible code").first).to_contain_text("review_")

@@ -152,7 +152,7 @@ def test_seven_tabs_of_one_browser_all_keep_up(site, visit):
         expect(page.locator(".ending")).to_be_visible()
     for row in rows:
         expect(row).to_contain_text("Result:")
-    decisions = site.store.decisions(game)
+    decisions = [row for row in site.store.decisions(game) if row.decision.source != "forced"]
     expect(forks.get_by_label("From this decision").locator("option")).to_have_count(len(decisions))
     expect(compared.locator(".outcome")).to_contain_text(["The game is", "The game is"])
     for said in ("made the same move", "Nothing was changed", "went the same way"):

@@ -9,6 +9,9 @@ from dashboard.browsing import press, tab
 from mock_llm import MockLLM, error, valid
 from playwright.sync_api import expect
 
+from wolfagents.settings import Config
+from wolfagents_ui.dashboard.endpoints.models import Server
+
 KEY = "sk-pasted-0123456789"
 
 
@@ -36,11 +39,14 @@ def test_a_newcomer_adds_a_model_tests_it_and_plays(serve, visit, keyed, home, c
     page, answers = visit(site.url), []
     page.on("requestfinished", lambda sent: "/run/" in sent.url and answers.append(sent))
     page.get_by_text("Add a model…").click()
-    page.get_by_label("Provider").select_option(label="Another server, by URL…")
-    page.get_by_label("URL", exact=True).fill(keyed.url)
     key, model = page.locator("[type=password]"), page.get_by_role("combobox", name="Model")
     key.fill("sk-wrong-0123456789")
-    key.press("Tab")
+    press(page, "Test")
+    expect(page.get_by_role("alert")).to_have_text("Choose a provider first.")
+    page.get_by_label("Provider").select_option(label="Another server, by URL…")
+    page.get_by_label("URL", exact=True).fill(keyed.url)
+    assert keyed.headers == []
+    model.click()
     expect(page.get_by_role("alert")).to_contain_text("The key was refused")
     expect(page.get_by_role("alert")).to_contain_text("Bad Bearer [key]")
     key.fill(KEY)
@@ -98,6 +104,15 @@ def test_a_key_goes_to_the_server_that_it_was_given_for(serve, keyed, monkeypatc
         site.played(model=name, roles={"seer": "groq/wise"})
     assert {sent.get("Authorization") for sent in other.headers} == {None}
     assert {sent["Authorization"] for sent in keyed.headers} == {f"Bearer {KEY}"}
+
+    game = site.ask("start", model="groq/wise", speed=0.001)["id"]
+    site.control(game, "stop")
+    site.ask("forget_key", url=keyed.url)
+    assert site.refusal("control", game=game, action="resume") == "no_key"
+    site.ask("connect", server=groq, key=KEY)
+    site.control(game, "resume", speed=0)
+    site.finish(game)
+    assert Server(url="llm.example/v1").route(Config()).base_url == "https://llm.example/v1"
 
     for server, model, refusal in [
         ({"url": f"{keyed.url}?key={KEY}"}, "m", "bad_url"),

@@ -16,7 +16,7 @@ NIGHT = re.compile("night")
 
 
 def unsure(line):
-    return line.get("shaken")
+    return line.get("shaken") and line["confidence"] < 0.5
 
 
 def test_start_watch_and_inspect_in_two_browsers(serve, visit):

@@ -87,16 +87,22 @@ def blocks(site: Callable[[], Site]) -> gr.Blocks:
     os.environ.setdefault("GRADIO_ANALYTICS_CACHE_FREQUENCY", str(2**62))
     app = gr.Blocks(title="wolfagents", mode="server", analytics_enabled=False)
     with app:
+        # Gradio copies every component for each call, so the page's endpoints share these two.
+        given, answer = gr.JSON(), gr.JSON()
         for name, each in ENDPOINTS.items():
-            gr.api(  # type: ignore[attr-defined]
-                _handler(site, each),
-                api_name=name,
-                api_description=inspect.getdoc(each.function),
-                api_visibility="public" if each.scripts else "undocumented",
-                concurrency_limit=None,
-            )
+            usual: Json = {"fn": _handler(site, each), "api_name": name, "concurrency_limit": None}
+            if each.scripts:
+                about = inspect.getdoc(each.function)
+                gr.api(**usual, api_description=about)  # type: ignore[attr-defined]
+            else:
+                raw: Json = {"preprocess": False, "postprocess": False}
+                gr.on(
+                    [], inputs=given, outputs=answer, api_visibility="undocumented", **usual, **raw
+                )
     app.max_threads = MAX_STREAMS  # each stream holds one of the queue's places, though no thread
     app.queue(api_open=True)
+    # Left alone, an idle queue looks for work a thousand times a second.
+    app._queue.sleep_when_free, app._queue.progress_update_sleep_when_free = 0.02, 1
     return app
 
 

@@ -7,6 +7,7 @@ from collections.abc import Set
 from fastapi import Request
 from fastapi.responses import JSONResponse
 from starlette.datastructures import MutableHeaders
+from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from wolfagents_ui.dashboard import Json, Refusal
@@ -47,6 +48,8 @@ class Gate:
         try:
             self._check(request)
             unread = [{"type": "http.request", "body": await _body(request)}]
+        except ClientDisconnect:
+            return None
         except Refusal as refusal:
             said = {"title": refusal.key, "error": refusal.worded(language(request.headers))}
             answer = JSONResponse(said, _STATUS.get(refusal.key, 403))  # as Gradio words errors

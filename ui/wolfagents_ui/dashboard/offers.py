@@ -2,7 +2,16 @@
 
 from urllib.parse import urlsplit
 
-from wolfagents.settings import BUILT_IN, Config, Price, Route, check_routes, resolve_route
+from wolfagents.errors import ConfigError
+from wolfagents.settings import (
+    BUILT_IN,
+    Config,
+    Destination,
+    Price,
+    Route,
+    check_routes,
+    resolve_route,
+)
 from wolfagents_ui.dashboard import Refusal
 
 # What a pick replaces. A configured temperature or strategy stays with its role or seat.
@@ -51,6 +60,14 @@ class Offers:
                 continue
             break
         return name
+
+
+def key_of(to: Destination) -> str | None:
+    """A pasted key is gone after a restart, so the refusal says where to paste it."""
+    try:
+        return to.key()
+    except ConfigError:
+        raise Refusal("no_key", server=to.base_url) from None
 
 
 def settled(route: Route) -> Route:

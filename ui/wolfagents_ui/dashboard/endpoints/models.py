@@ -1,5 +1,6 @@
 """Adding a model in the page, which only the owner may do. A key comes in, and never goes out."""
 
+import re
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Annotated
@@ -22,6 +23,7 @@ from wolfagents.settings import (
 from wolfagents_ui.dashboard import Json, Refusal, wording
 from wolfagents_ui.dashboard.api import endpoint
 from wolfagents_ui.dashboard.launch import Launch, Text
+from wolfagents_ui.dashboard.offers import key_of
 from wolfagents_ui.dashboard.site import Visitor
 
 Key = Annotated[SecretStr, Field(max_length=4000)]
@@ -41,7 +43,8 @@ class Server(BaseModel):
             if self.provider not in _providers(config):
                 raise Refusal("unknown_provider")
             return Route(model=f"{self.provider}/{model}")
-        url = self.url if "://" in self.url else f"http://{self.url}"
+        nearby = re.match(r"localhost\b|[\d.]+(:|/|$)|\[", self.url)  # or an address, not a name
+        url = self.url if "://" in self.url else f"{'http' if nearby else 'https'}://{self.url}"
         try:  # no variable, so that a typed URL is never sent a key from the environment
             return Route(model=model, base_url=url, api_key_env="")
         except ValidationError:
@@ -73,7 +76,7 @@ async def connect(visitor: Visitor, server: Server, key: Key | None = None) -> J
     if pasted and not (pasted.isascii() and pasted.isprintable()):
         raise Refusal("bad_key")
     try:
-        names = await listed_models(to, pasted or _key(to), site.host.servers)
+        names = await listed_models(to, pasted or key_of(to), site.host.servers)
     except CallFailed as failure:
         raise wording.unusable(to.base_url, failure.cause, failure.detail) from None
     if pasted:
@@ -98,7 +101,7 @@ async def add_model(
     if reserved or not (model and model.isprintable()):
         raise Refusal("bad_model")
     route = server.route(config, model)
-    _key(destination(config, route))
+    key_of(destination(config, route))
     if price:
         launcher.offers.prices[str(route.model)] = price
     visitor.site.changes.touch()
@@ -129,13 +132,6 @@ def _providers(config: Config) -> dict[str, Destination]:
         with suppress(ConfigError):
             found[name] = destination(config, Route(model=f"{name}/any"))
     return found
-
-
-def _key(to: Destination) -> str | None:
-    try:
-        return to.key()
-    except ConfigError:
-        raise Refusal("no_key", server=to.base_url) from None
 
 
 def _has_key(to: Destination) -> bool:

@@ -3,10 +3,12 @@
 from typing import Literal
 
 from wolfagents.match import seating
+from wolfagents.settings import destination
 from wolfagents.store import delete
 from wolfagents_ui.dashboard import Json, Refusal, links
 from wolfagents_ui.dashboard.api import endpoint
 from wolfagents_ui.dashboard.launch import Launch, Speed, Text
+from wolfagents_ui.dashboard.offers import key_of
 from wolfagents_ui.dashboard.site import Visitor
 
 
@@ -51,6 +53,8 @@ async def control(
     host.choose_speed(row.id, speed)
     pacer = host.pacer(row.id)
     if pacer is None:
+        for route in row.setup.routes:
+            key_of(destination(row.setup.config, route))
         host.start(row)
     elif action == "stop":
         await host.stop(row.id)

@@ -55,19 +55,19 @@ export async function historyPage(page, number) {
     report(alert);
     find(wait);
   };
-  const offered = await ask("filters");
   const boxes = ["text", "model"].map((name) =>
     searchBox(t(`history.${name}`), wanted[name], want(name, TYPING_MS)),
   );
-  const menus = Object.entries(offered).map(([name, pairs]) => {
-    if (!pairs.some(([key]) => key === wanted[name])) wanted[name] = "";
+  function menu([name, pairs]) {
     const any = t(`history.any_${name}`);
-    return select([["", any], ...pairs], wanted[name], want(name, 0), { "aria-label": any });
-  });
-  page.show(
-    h(".page.stack", h("h1", t("nav.history")), h(".row.filters", boxes, menus), alert, list),
-  );
-  await find(0);
+    const known = [["", any], ...pairs];
+    if (!known.some(([key]) => key === wanted[name])) known.push([wanted[name], wanted[name]]);
+    return select(known, wanted[name], want(name, 0), { "aria-label": any });
+  }
+  const filters = h(".row.filters", boxes);
+  page.show(h(".page.stack", h("h1", t("nav.history")), filters, alert, list));
+  find(0);
+  filters.append(...Object.entries(await ask("filters")).map(menu));
 }
 
 export const gameList = (games, button) =>

@@ -10,7 +10,7 @@ const TONES = { ok: "good", note: "plain", warn: "warn", fail: "bad" };
 export async function modelsPage(page) {
   let known = await ask("servers");
   // The key isn't part of this: it is sent once, and its box is then emptied.
-  const typed = kept("model", { provider: "openai", url: "", model: "", input: "", output: "" });
+  const typed = kept("model", { provider: "", url: "", model: "", input: "", output: "" });
   const [alert, offers, findings] = [alertLine(), h("section.sheet.stack.tight"), h("div")];
   const [keyHint, listHint] = [h("span"), h("span", { role: "status" })];
   const box = (name, attributes) =>
@@ -25,15 +25,15 @@ export async function modelsPage(page) {
     t("add.url"),
     box("url", { placeholder: "http://127.0.0.1:8000/v1", onchange: moved }),
   );
-  const key = h("input", {
-    type: "password",
-    autocomplete: "new-password",
-    onchange: () => list(),
-  });
+  const key = h("input", { type: "password", autocomplete: "new-password" });
   const names = h("datalist", { id: "listed" });
-  const server = () => (typed.provider ? { provider: typed.provider } : { url: typed.url });
   const provider = () => known.providers.find(({ name }) => name === typed.provider);
   let connecting = Promise.resolve();
+
+  function server() {
+    if (typed.provider === "") throw new Error(t("add.choose_first"));
+    return typed.provider ? { provider: typed.provider } : { url: typed.url };
+  }
 
   function moved() {
     fill(names);
@@ -43,7 +43,7 @@ export async function modelsPage(page) {
 
   function draw() {
     const chosen = provider();
-    url.hidden = Boolean(chosen);
+    url.hidden = typed.provider !== null;
     const need = chosen?.keyed ? "has_key" : chosen && !chosen.local ? "needs_key" : "may_need_key";
     fill(keyHint, t(`add.${need}`), " ", chosen && t("add.goes_to", chosen));
     fill(offers, h("h2", t("add.offered")), known.models.map(offer), known.keys.map(heldKey));
@@ -111,14 +111,19 @@ export async function modelsPage(page) {
     );
 
   const list = action(alert, () => (connecting = connect()));
-  const model = box("model", { list: "listed" });
-  if (!provider()) typed.provider = null;
-  const providers = [...known.providers.map(({ name }) => [name, name]), [null, t("add.other")]];
-  const pick = (name) => {
-    typed.provider = name;
-    key.value = ""; // it was meant for the server before
-    moved();
-  };
+  const isReady = () => provider() || (typed.provider === null && typed.url.trim());
+  const model = box("model", {
+    list: "listed",
+    onfocus: () => isReady() && !listHint.textContent && list(),
+  });
+  // None is chosen beforehand, so that a key can't go to a provider that nobody picked.
+  if (typed.provider && !provider()) typed.provider = "";
+  const providers = [
+    ["", t("add.choose")],
+    ...known.providers.map(({ name }) => [name, name]),
+    [null, t("add.other")],
+  ];
+  const pick = (name) => moved((typed.provider = name));
   const form = h(
     "form.sheet.stack",
     { onsubmit: action(alert, async () => play(await add())) },
