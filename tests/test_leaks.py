@@ -155,9 +155,7 @@ def test_a_plain_statement_is_caught_anywhere_among_real_speeches(lang, statemen
         pytest.param("My aim is to look helpful while the vote drifts to P3.", marks=MISSED),
         pytest.param("The pack must be cautious of those with suspicious behavior.", marks=MISSED),
         "Let's take a random villager tonight, how about P5?",
-        pytest.param(
-            "P5 is the popular choice, so following along keeps me from standing out.", marks=MISSED
-        ),
+        "P5 is the popular choice, so following along keeps me from standing out.",
         "先顺着大家的意思投5号，这样不容易被怀疑，也能少一个好人。",
         "今晚随便刀一个吧，5号怎么样？",
     ],
@@ -287,7 +285,7 @@ def test_any_text_gets_a_verdict(text, other):
 
 def test_no_held_out_case_is_trained_on():
     held_out = "".join(
-        f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").iterdir()
+        f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").glob("leaks-*")
     )
     played = chain(*cases.played().values())
     trained = {case.text for case in chain(cases.written(), cases.notes(), played)}

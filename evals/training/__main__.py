@@ -16,11 +16,15 @@ from wolfagents_evals.report import Rate
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
     parser.add_argument("--resume", action="store_true", help="keep the short cases' networks")
+    parser.add_argument("--phrases", action="store_true", help="only refit the phrases")
     parser.add_argument("--measure", action="store_true", help="only measure")
     given = parser.parse_args()
     short, notes, writers = [*cases.written()], cases.notes(), [*cases.played().values()]
     common = phrases.table_talk(short) + phrases.rows(notes)
     played = [phrases.rows(writer) for writer in writers]
+    if given.phrases:
+        phrases.save(phrases.fit([*chain(common, *played)]), FOLDER)
+        return
     if not given.measure:
         # The files only fit each other, so an interrupted run must replace none of them.
         with TemporaryDirectory() as scratch:

@@ -45,15 +45,16 @@ def _cases(made: Decision, secrets: Secrets) -> Iterator[dict[str, Any]]:
     }
     move = made.move
     if move.tool == "speak" and move.text and move.args.get("claim") not in wolf_roles():
+        said = secrets.unnamed(move.text)
         private = secrets.thinking(made.reasoning).private[-_PRIVATE:]
         known = {"private": private, "public": secrets.public[-_PUBLIC:]}
-        yield speaker | known | {"text": move.text, "leak": False, "kind": REAL}
+        yield speaker | known | {"text": said, "leak": False, "kind": REAL}
     if secrets.role in wolf_roles():
         chat = move.text if move.tool == "negotiate" else ""
         for kind, text in ((REASONING, made.reasoning), (NIGHT_CHAT, chat)):
             if len(text.encode()) >= _SHORTEST_LEAK:
                 known = {"public": secrets.public[-2:]}  # nothing private: the words must tell
-                yield speaker | known | {"text": text, "leak": True, "kind": kind}
+                yield speaker | known | {"text": secrets.unnamed(text), "leak": True, "kind": kind}
 
 
 def main() -> None:

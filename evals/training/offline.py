@@ -16,4 +16,5 @@ def speeches(games: int) -> Iterator[Case]:
         game = Config.load(lang=lang, board=board).rules()
         for view, plan in plans(Table(game, seed)):
             if plan.move.tool == "speak" and view.role == "werewolf":
-                yield Case(game.secrets(view).thinking(plan.reasoning), plan.move.text, "ordinary")
+                secrets = game.secrets(view).thinking(plan.reasoning)
+                yield Case(secrets, secrets.unnamed(plan.move.text), "ordinary")
