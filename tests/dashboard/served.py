@@ -69,13 +69,6 @@ class Client:
     def status(self, game):
         return self.ask("watch", game=game, view="@public", after=10**6)["state"]["status"]
 
-    def finish(self, game):
-        until(lambda: self.store.game(game).winner)
-        return game
-
-    def played(self, **launch):
-        return self.finish(self.ask("start", **{"speed": 0, "seed": 3} | launch)["id"])
-
     def with_friends(self, *roles, **launch):
         """A started game's id, and each person's link."""
         made = self.ask("start", humans=roles, **launch)
@@ -110,6 +103,13 @@ class Served(Client):
         self._thread.start()
         super().__init__(f"http://127.0.0.1:{self.port}", token)
         self.http.get("/")
+
+    def finish(self, game):
+        until(lambda: self.store.game(game).winner)
+        return game
+
+    def played(self, **launch):
+        return self.finish(self.ask("start", **{"speed": 0, "seed": 3} | launch)["id"])
 
     def close(self):
         self.http.close()
