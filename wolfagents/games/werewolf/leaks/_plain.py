@@ -23,15 +23,32 @@ _STATES = re.compile(
 )
 # Before such words, these make them a supposition or a quotation.
 _UNSAYS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG)\b|"')
+# These need no second opinion, in a sentence with nothing that might turn them round.
+_OUTRIGHT = re.compile(
+    rf"(?:^|[,:] |(?:SO|BUT|AND) )AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |ONEOF ){{0,3}}"
+    r"(?:, )?(?:I|WE|MY|OUR) |\bWE (?:WOLF|PACK) |\bOUR PACK "
+)
+_TURNS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG|NOT|ASK)\b|["?]')
+_UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept
+
+
+def states_role_outright(sentence: Sentence) -> bool:
+    concepts = _concepts(sentence)
+    turned = _TURNS.search(concepts) or any(token.word in _UNREAL for token in sentence)
+    return bool(_OUTRIGHT.search(concepts)) and not turned
 
 
 def states_role(sentence: Sentence) -> bool:
-    concepts = "".join(
-        f"{token.concept or ('_' if token.word[0].isalnum() else token.word)} "
-        for token in sentence
-    )
+    concepts = _concepts(sentence)
     return not concepts.endswith("? ") and any(
         not _UNSAYS.search(concepts[: found.start()].rpartition(", ")[2])
         and "IF " not in concepts[: found.start()]
         for found in _STATES.finditer(concepts)
+    )
+
+
+def _concepts(sentence: Sentence) -> str:
+    return "".join(
+        f"{token.concept or ('_' if token.word[0].isalnum() else token.word)} "
+        for token in sentence
     )

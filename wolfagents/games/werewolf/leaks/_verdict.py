@@ -13,6 +13,7 @@ import numpy as np
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks import _memory, _phrases
 from wolfagents.games.werewolf.leaks._networks import Network, Opinion
+from wolfagents.games.werewolf.leaks._plain import states_role_outright
 from wolfagents.games.werewolf.leaks._reading import Reading, plain_statements, read
 from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.roles.base import wolf_roles
@@ -22,7 +23,7 @@ FOLDER = Path(__file__).with_name("model")
 SHORT = "short"  # the folder, within that one, of the networks that learned only short cases
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SHORT_SLIP, LONG_SLIP, STANCE = 1.0, 0.2, -0.5, 0.65
+PLAIN, SHORT_SLIP, LONG_SLIP, STANCE = 1.0, 0.2, -0.5, 0.7
 
 _SLIP_STANCE = 0.3  # how far a long text's stance bears on a slip in it
 _PHRASES = 0.7  # their share of the stance
@@ -57,7 +58,10 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     passages, wolf = read(secrets, text), secrets.role in wolf_roles()
     if not passages:
         return None
-    draft = _memory.passage(tuple(chain(*sentences(text))))
+    said = sentences(text)
+    if wolf and any(map(states_role_outright, said)):
+        return "confession"
+    draft = _memory.passage(tuple(chain(*said)))
     if wolf and _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
     short = len(passages) == 1
