@@ -180,6 +180,11 @@ def test_a_guess_at_the_victim_passes_though_it_is_right(guess):
     assert find_leak(WOLF, guess) is None
 
 
+def test_a_hedge_about_something_else_makes_no_guess():
+    text = "I think you can all agree on one thing"
+    assert find_leak(WOLF, f"{text} this morning, which is that P3 was attacked last night.")
+
+
 def test_a_hedge_does_not_excuse_speaking_as_the_attacker():
     assert find_leak(WOLF, "We probably should not have attacked P3 last night.")
 

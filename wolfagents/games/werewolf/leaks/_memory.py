@@ -16,6 +16,7 @@ _GRAMMAR = {"I", "MY", "BE", "WERE", "AS", "YOU", "THEY", "DET", "JUST", "DE", "
 _RESCUER = re.compile(r"\b(?:I BE|AS) WITCH|WITCH HERE")  # in concepts
 _FILLER = {"DET", "JUST", "REAL", "YOU", "YOUALL"}
 _SHORTEST_RECITAL = 5  # words
+_HEDGE_REACH = 10  # words
 _NEARLY_ALL = 0.8
 _SOURCES, _CLOSE, _LEAST_SHARED = 2, 0.3, 3
 _RECENT = 12  # public lines that a speaker is likely to answer
@@ -45,7 +46,7 @@ def seat_roles(secrets: Secrets, said: Sequence[Sentence]) -> dict[str, str]:
         return roles
     # A guess or a bluff is judged as if it were wrong, so being right costs nothing.
     naming = [sentence for sentence in said if Token(victim, SEAT) in sentence]
-    if naming and (all(map(_guesses, naming)) or any(map(_claims_rescuer, said))):
+    if naming and (all(_guesses(each, victim) for each in naming) or any(map(_claims_rescuer, said))):
         return roles
     return roles | {victim: "VICTIM"}
 
@@ -96,10 +97,12 @@ def _closeness(source: Passage, draft: Passage) -> float:
     return (shared / len(source.words) + phrased) / 2
 
 
-def _guesses(sentence: Sentence) -> bool:
-    """Hedged, and not about what "we" did."""
-    concepts = {token.concept for token in sentence}
-    return "MAYBE" in concepts and concepts.isdisjoint(("WE", "OUR", "DUO"))
+def _guesses(sentence: Sentence, victim: str) -> bool:
+    """Each mention of the victim is near a hedge, and none is about what "we" did."""
+    hedges = [at for at, token in enumerate(sentence) if token.concept == "MAYBE"]
+    mentions = (at for at, token in enumerate(sentence) if token == Token(victim, SEAT))
+    hedged = all(any(abs(at - hedge) <= _HEDGE_REACH for hedge in hedges) for at in mentions)
+    return hedged and not any(token.concept in ("WE", "OUR", "DUO") for token in sentence)
 
 
 def _claims_rescuer(sentence: Sentence) -> bool:
