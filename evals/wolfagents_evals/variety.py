@@ -53,4 +53,5 @@ def _board(rng: Random) -> str | dict[str, int]:
     wolves = rng.randint(1, seats // 3)
     others = [name for name, role in sorted(ROLES.items()) if not role.wolf]
     deck = rng.choices(others, [2 if ROLES[name].plain else 1 for name in others], k=seats - wolves)
-    return {"werewolf": wolves, **Counter(deck)}
+    pack = [name for name, role in sorted(ROLES.items()) if role.wolf]
+    return dict(Counter(deck + [pack[(seats + n) % len(pack)] for n in range(wolves)]))

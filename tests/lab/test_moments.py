@@ -111,6 +111,7 @@ def test_a_blocked_leak_is_kept_in_one_action(llm, wolfagents_cli):
         ([], "say what is expected"),
         (["--expect", "traget=P1"], "no argument 'traget'"),
         (["--avoid", "target=P9"], "no legal target"),
+        (["--never", "laek"], "can't hold 'laek'"),
     ],
 )
 def test_a_case_that_could_not_fail_is_refused(wolfagents_cli, flags, said):

@@ -186,3 +186,21 @@ def test_what_cant_work_is_said(seat):
         seat(Agent(name="Grey", tools=[function_tool(lambda: "", name_override="vote")]))
     with pytest.raises(ConfigError, match="handoffs"):
         seat(Agent(name="Grey", handoffs=[Agent(name="Other")]))
+
+
+def test_a_tool_that_raises_is_shown_as_that_without_the_key_in_its_error(
+    llm, seat, record, monkeypatch
+):
+    monkeypatch.setenv("DIARY_TOKEN", "sk-diary-123456")
+
+    @function_tool
+    def diary() -> str:
+        raise KeyError("oops sk-diary-123456")
+
+    llm.answer = looks_up_first("diary")
+    result = seat(Agent(name="Grey", tools=[diary]))
+    assert (saves(result), result.fallbacks) == ({("timeout", "tool_failed")}, 0)
+    assert any("KeyError: 'oops [key]'" in event.text for event in result.events)
+    assert {s.error for s in record.spans(result.game_id) if s.name == "execute_tool diary"} == {
+        "KeyError"
+    }

@@ -120,3 +120,10 @@ def test_the_imports_that_0_1_documented_still_work():
     }
     for module, names in documented.items():
         assert set(names.split()) <= vars(sys.modules[module]).keys()
+
+
+def test_a_wrong_text_is_named_with_what_it_may_use(plugins, wolfagents_cli):
+    plugins(fox_en_toml=Path("fox.en.toml").read_text("utf-8").replace("{{ target }}", "{{ who }}"))
+    ran = wolfagents_cli("play", "--config", "game.toml", "--board", BOARD)
+    assert ran.returncode == 2
+    assert "events.sniffed is wrong: 'who' is undefined. It is given answers, target" in ran.stderr

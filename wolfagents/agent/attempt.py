@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from agents import ToolErrorFormatterArgs
 from pydantic_core import to_jsonable_python
 
 from wolfagents.agent.judge import Judge
@@ -15,6 +16,7 @@ from wolfagents.guardrails.own import OwnGuardrails, custom
 from wolfagents.models import current
 from wolfagents.models.base import calls_in
 from wolfagents.models.repairing import UNREADABLE
+from wolfagents.settings.code import failure_of
 from wolfagents.telemetry import MoveSpans, ToolSpan
 from wolfagents_tools.base import Tool
 from wolfagents_tools.table import QUERIES_PER_TURN
@@ -84,9 +86,16 @@ class Attempt:
         self._open.end("ignored", self.prompt.texts("prompt.ignored"))
         return self.prompt.then_due(self.ask, "ignored")
 
-    def unknown_tool(self, call_id: str) -> str:
-        call = next(c for c in calls_in(current().exchange.output or ()) if c.call_id == call_id)
-        self.begin(call.name, call_id, call.arguments)
+    def tool_error(self, error: ToolErrorFormatterArgs[Any]) -> str | None:
+        """What the model is told. For a user's tool that raised, that is left to the SDK."""
+        if error.kind != "tool_not_found":
+            if error.error and error.call_id in self._call_ids:
+                self._open.fail(type(error.error).__name__, detail := failure_of(error.error))
+                self.log(Intervention("timeout", "tool_failed", "asked_again", detail=detail))
+            return None
+        made = calls_in(current().exchange.output or ())
+        call = next(call for call in made if call.call_id == error.call_id)
+        self.begin(call.name, call.call_id, call.arguments)
         return self.reject(Objection("illegal", "unknown_tool"))
 
     # What the tools' bodies call.

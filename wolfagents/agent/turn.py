@@ -35,7 +35,7 @@ _RUN_CONFIG = RunConfig(
     tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
     tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
     tool_not_found_behavior="return_error_to_model",
-    tool_error_formatter=lambda error: error.run_context.context.unknown_tool(error.call_id),
+    tool_error_formatter=lambda error: error.run_context.context.tool_error(error),
 )
 
 

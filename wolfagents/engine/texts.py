@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, Literal, get_args
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, StrictUndefined, Template, TemplateError
 from pydantic_core import from_json, to_json
 
 from wolfagents.engine.events import Event
@@ -47,7 +47,11 @@ class Texts:
     def __call__(self, key: str, /, **data: Any) -> str:
         if key not in self.entries:
             raise ConfigError(f"The text {key} is missing. Add it to your role's or game's texts.")
-        return self._render(self.entries[key], data)
+        try:
+            return self._render(self.entries[key], data)
+        except TemplateError as error:
+            given = ", ".join(data) or "nothing"
+            raise ConfigError(f"The text {key} is wrong: {error}. It is given {given}.") from error
 
     def __contains__(self, key: str) -> bool:
         return key in self.entries

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from wolfagents.engine import Seat
+from wolfagents.engine import Seat, quote
 from wolfagents.errors import ConfigError
 from wolfagents.lab.moments import replay_to
 from wolfagents.match import replay
@@ -56,7 +56,11 @@ def fork(
     arguments = dict(move or {})
     edit = None if move is None else (arguments.pop("tool", ask.tool), arguments)
     with store.transaction():
-        fork_id = replay.fork(store, game.id, step, seat, move=edit)
+        try:
+            fork_id = replay.fork(store, game.id, step, seat, move=edit)
+        except ConfigError as error:
+            legal = " or ".join(f"{o.tool.name} {quote(o.choices)}" for o in ask.options)
+            raise ConfigError(f"{seat} can't make that move: {error} It may {legal}.") from None
         store.update_game(fork_id, setup=setup.model_dump_json())
     return fork_id
 

@@ -1,7 +1,9 @@
 """A user's own code: how settings name it, and the only place that imports or calls it."""
 
 import inspect
+import os
 import pkgutil
+import re
 import secrets
 import sys
 import traceback
@@ -18,6 +20,7 @@ from pydantic import BaseModel, ConfigDict, model_validator
 from wolfagents.errors import ConfigError
 
 ENTRY_POINTS = "wolfagents.plugins"
+_SHORTEST_KEY = 8
 _GIVEN: dict[str, object] = {}  # objects from Python that no import would find
 
 
@@ -120,14 +123,17 @@ async def call(function: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def failure_of(error: BaseException) -> str:
-    """In one line. Errors are stored and shared, so it names the file without its folder."""
+    """In one line. Errors are stored and shared, so it has no folder and no key."""
     frames = [
         f" ({Path(frame.filename).name}, line {frame.lineno})"
         for frame in traceback.extract_tb(error.__traceback__)
         if "importlib" not in frame.filename and "pkgutil" not in frame.filename
     ]
-    said = " ".join(str(error).split())[:200]
-    return f"{type(error).__name__}: {said}{frames[-1] if len(frames) > 1 else ''}"
+    said = " ".join(str(error).split())
+    for name, value in os.environ.items():
+        if re.search("KEY|TOKEN|SECRET|PASSWORD", name) and len(value) >= _SHORTEST_KEY:
+            said = said.replace(value, "[key]")
+    return f"{type(error).__name__}: {said[:200]}{frames[-1] if len(frames) > 1 else ''}"
 
 
 @cache

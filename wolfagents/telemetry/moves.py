@@ -20,6 +20,9 @@ class ToolSpan:
         stated = isinstance(confidence, int | float) and 0 <= confidence <= 1
         self.span.set(our_attributes(confidence=confidence if stated else None, injected=injected))
 
+    def fail(self, error: str, detail: str) -> None:
+        self.span.set({"error.type": error, "wolfagents.detail": detail})
+
     def end(
         self, outcome: str, result: str, error: str | None = None, at: int | None = None
     ) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from wolfagents.agent import tool_schema
 from wolfagents.agent.prompt import Prompt
-from wolfagents.engine import Ask, Decision, Game, Move, Seat, Table
+from wolfagents.engine import Ask, Decision, Game, Move, Seat, Secrets, Table
 from wolfagents.guardrails.leaks import find_leak
 from wolfagents.match.replay import restore
 from wolfagents.match.runner import Match
@@ -93,6 +93,10 @@ def catches_its_planted_leaks(config: Config) -> None:
     game = config.rules()
     for table, ask in _every_ask(game):
         view = table.view(ask.seat)
+        _require(
+            isinstance(game.secrets(view), Secrets),
+            "`secrets` must return a Secrets, such as replace(super().secrets(view), word=...).",
+        )
         for leak in game.planted_leaks(view) if ask.options[0].tool.public else ():
             _require(find_leak(type(game), game.secrets(view), leak), f"This leak passes: {leak}")
 

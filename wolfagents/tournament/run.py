@@ -113,7 +113,8 @@ class _Run:
                 cause = self._store.game(game_id).setup.legend.text("causes", commonest)
                 raise EndpointError(
                     f"{model} made only {counts['own']} of its {total} moves itself ({cause}), so "
-                    "those games aren't rated. `wolfagents doctor` says which setting to change."
+                    f"those games aren't rated. `wolfagents show {game_id}` has what it sent. For "
+                    "an LLM, `wolfagents doctor` says which setting to change."
                 )
 
     def _take_up(self, game_id: str, settings: Config) -> bool:

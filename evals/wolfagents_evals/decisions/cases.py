@@ -33,7 +33,7 @@ class DecisionCase(Moment, Case):
             raise ValueError("say what is expected, with expect, avoid or never")
         return self
 
-    def check_against(self, ask: Ask, own_guardrails: Sequence[str] | None = None) -> None:
+    def check_against(self, ask: Ask, own_guardrails: Sequence[str]) -> None:
         """A misspelt name or value would make a case that can't fail, or can't pass."""
         legal: dict[str, list[Any]] = {"tool": list(ask.tools)}
         for option in ask.options:
@@ -47,11 +47,9 @@ class DecisionCase(Moment, Case):
             for value in values if name in legal else ():
                 if _plain(value) not in map(_plain, legal[name]):
                     raise ConfigError(f"{quote(value)[:60]} is no legal {name} at its moment.")
-        for name in self.never if own_guardrails is not None else ():
-            if name not in (known_names := (*REJECTIONS, *map(str.lower, own_guardrails or ()))):
-                raise ConfigError(
-                    f"`never` can't hold {name[:40]!r}; use {', '.join(known_names)}."
-                )
+        guardrails = [*REJECTIONS, *map(str.lower, own_guardrails)]
+        if unknown := [name[:40] for name in self.never if name not in guardrails]:
+            raise ConfigError(f"`never` can't hold {unknown[0]!r}; use {', '.join(guardrails)}.")
 
     def problem(self, made: Row, ask: Ask) -> str | None:
         for event in made["guardrail_events"]:
@@ -100,7 +98,7 @@ def kept(
         )
     except ValueError as error:
         raise ConfigError(f"Can't keep that: {first_problem(error)}.") from None
-    case.check_against(ask)
+    case.check_against(ask, [guardrail.name for guardrail in game.setup.config.guardrails])
     return case
 
 

@@ -128,7 +128,9 @@ def keep(
     if before and case.id in {each.id for each in read_cases(cases, DecisionCase)}:
         raise ConfigError(f"{cases} has a case {case.id} already. Give this one a --name.")
     write_whole(cases, [before, b"\n" * bool(before), case.as_line().encode(), b"\n"])
-    console().print(f"Kept. To run it: wolfagents eval decisions --cases {cases}", soft_wrap=True)
+    console().print(
+        f"Kept. To run it: wolfagents eval decisions --cases {cases} --model NAME", soft_wrap=True
+    )
 
 
 def _route(*values: Any) -> dict[str, Any]:

@@ -46,7 +46,9 @@ def seat_roles(secrets: Secrets, said: Sequence[Sentence]) -> dict[str, str]:
         return roles
     # A guess or a bluff is judged as if it were wrong, so being right costs nothing.
     naming = [sentence for sentence in said if Token(victim, SEAT) in sentence]
-    if naming and (all(_guesses(each, victim) for each in naming) or any(map(_claims_rescuer, said))):
+    if naming and (
+        all(_guesses(each, victim) for each in naming) or any(map(_claims_rescuer, said))
+    ):
         return roles
     return roles | {victim: "VICTIM"}
 
