@@ -11,8 +11,8 @@ from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.settings import Config, load_plugins
 from wolfagents.store import Store
+from wolfagents.testing.sandbox import scratch_store
 from wolfagents_evals.report import THRESHOLDS, CaseResult, Check, Rate, Report, on_progress
-from wolfagents_evals.sandbox import scratch_store
 from wolfagents_evals.variety import varied
 
 _BATCH = 10  # seeds that share a throwaway record, which keeps the disk's use flat

@@ -165,7 +165,7 @@ def test_a_drop_clears_suspicion_and_reasons_again_once(turn, llm):
     played = turn(unsure, votes("P4", confidence=0.2), table=votes_after(0.5))
     assert (played.decision.move.target, played.decision.beliefs) == ("P4", None)
     assert played.saves == [("confidence_drop", "reconsidered")]
-    assert "suspicion is cleared" in llm.requests[1]["messages"][-1]["content"]
+    assert "is on hold" in llm.requests[1]["messages"][-1]["content"]
 
 
 def test_reasoning_again_costs_no_attempt(turn):

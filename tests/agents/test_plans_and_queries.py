@@ -4,7 +4,7 @@ from mock_llm import call, move, reply
 from tables import Village
 
 from wolfagents.agent.prompt import Prompt
-from wolfagents.engine import Agenda, Decision, Move
+from wolfagents.engine import Agenda, Decision, Event, Move
 from wolfagents.guardrails.confidence import confidence_drop
 from wolfagents_tools.table import QUERIES_PER_TURN
 
@@ -86,3 +86,6 @@ def test_a_days_confidence_is_not_compared_with_a_nights():
     answer(0.9)
     vote = table.until("vote").asks[0]
     assert confidence_drop(table.view("P1"), vote, 0.4).cause == "confidence_drop"
+    exiled = table.view("P1")
+    exiled.events += (Event("exiled", "all", {"out": {"P1": "exiled"}}),)
+    assert confidence_drop(exiled, vote, 0.4) is None

@@ -12,10 +12,10 @@ from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
 from wolfagents.models import FaultyModel, context, current
 from wolfagents.settings import Config
+from wolfagents.testing.sandbox import on_virtual_clock
 from wolfagents_evals import seeded
 from wolfagents_evals.faults import suite
 from wolfagents_evals.report import THRESHOLDS
-from wolfagents_evals.sandbox import on_virtual_clock
 from wolfagents_evals.variety import varied
 
 

@@ -7,7 +7,7 @@ from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
 from wolfagents.models import Servers
 from wolfagents.settings import Config
-from wolfagents_evals.sandbox import on_virtual_clock
+from wolfagents.testing.sandbox import on_virtual_clock
 
 BOARD = "werewolf=2,witch=1,hunter=1,villager=3"
 

@@ -32,7 +32,7 @@ def show(report: Report) -> None:
     out.print("", table, "")
     for check in report.checks:
         for failure in check.failures:
-            out.print(printable(f"FAIL ({check.name}): {failure}"), style="red", soft_wrap=True)
+            out.print(printable(f"FAIL {check.name}: {failure}"), style="red", soft_wrap=True)
     cases = f"{report.passed} cases passed and {report.failed} failed, in {report.seconds:.1f} s"
     verdict = Text(f"{report.suite}: thresholds {'met' if report.ok else 'MISSED'}. {cases}.\n")
     out.print(verdict, style="bold green" if report.ok else "bold red")

@@ -126,7 +126,11 @@ class Attempt:
 
     def _noted(self) -> str:
         self._open.end("noted", self.prompt.texts("prompt.noted"))
-        return self.prompt.then_due(self.ask, "noted")
+        # Beside a move, the call's form would read as a complaint about the note.
+        moved = any(
+            call.name in self.ask.tools for call in calls_in(current().exchange.output or ())
+        )
+        return self.prompt.then_due(self.ask, "noted", spell_out=not moved)
 
     # After the run.
 

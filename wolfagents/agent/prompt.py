@@ -54,8 +54,8 @@ class Prompt:
             said = self.texts("prompt.rejected", reason=said)
         return f"{_defused(said)}\n{self._due(ask, spell_out=True)}"
 
-    def then_due(self, ask: Ask, key: str) -> str:
-        return f"{self.texts(f'prompt.{key}')}\n{self._due(ask, spell_out=True)}"
+    def then_due(self, ask: Ask, key: str, spell_out: bool = True) -> str:
+        return f"{self.texts(f'prompt.{key}')}\n{self._due(ask, spell_out)}"
 
     def look_up(self, view: View, ask: Ask, key: str, value: str | None) -> str:
         found = (e for e in view.events if e.data.get(key) and value in (None, e.data[key]))

@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any, Literal
 
 from wolfagents.doctor.visit import Visit
+from wolfagents.engine import REJECTIONS
 from wolfagents.engine.decisions import DECISION_TEXTS
 from wolfagents.engine.texts import Lang, load_texts
 
@@ -18,7 +19,6 @@ _Found = tuple[Status, str, dict[str, Any]]  # the text's key is "<topic>.<case>
 
 _TOKENS_PER_SEAT = 1300  # a rule of thumb for the longest prompt of a game, with its reply
 _HEADROOM = 2  # later prompts are longer, and simultaneous turns share the server
-_REJECTIONS = ("illegal", "leak", "off_topic")
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +72,8 @@ def _moves(visit: Visit) -> Iterator[_Found]:
 
     made = [decision for _, decision in visit.turns]
     own = [decision for decision in made if decision.source == "model"]
-    first = sum(all(save.mode not in _REJECTIONS for save in d.interventions) for d in own)
-    causes = Counter(s.cause for d in made for s in d.interventions if s.mode in _REJECTIONS)
+    first = sum(all(save.mode not in REJECTIONS for save in d.interventions) for d in own)
+    causes = Counter(s.cause for d in made for s in d.interventions if s.mode in REJECTIONS)
     moves = {"own": len(own), "first": first, "total": len(made), "causes": causes}
     if 2 * len(own) < len(made):
         yield "fail", "moves.few", moves

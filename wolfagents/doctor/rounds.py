@@ -4,7 +4,6 @@ from collections.abc import AsyncIterator
 
 from wolfagents.doctor.findings import Diagnosis, diagnose
 from wolfagents.doctor.visit import visit
-from wolfagents.errors import ConfigError
 from wolfagents.match.seating import set_up
 from wolfagents.models import Servers
 from wolfagents.settings import Config, resolve_route
@@ -13,12 +12,8 @@ from wolfagents.settings import Config, resolve_route
 async def checkup(config: Config) -> AsyncIterator[Diagnosis]:
     setup = set_up(config)  # an unknown model or a missing key is refused here
     routes = {
-        (r.model, r.base_url, r.api_key_env): r
-        for r in setup.routes or [resolve_route(config)]
-        if r.model
+        (r.model, r.base_url, r.api_key_env): r for r in setup.routes or [resolve_route(config)]
     }
-    if not routes:
-        raise ConfigError("There is no model to examine. Test a player with `check_player`.")
     async with Servers() as servers:
         for route in routes.values():
             yield diagnose(await visit(config, route, servers), len(setup.seats), config.lang)

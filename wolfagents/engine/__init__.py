@@ -4,6 +4,7 @@ from wolfagents.engine.asks import Ask, Move, Option, numbered_seats, seat_order
 from wolfagents.engine.decisions import (
     LOW_CONFIDENCE,
     MODES,
+    REJECTIONS,
     Agenda,
     Decision,
     Intervention,
@@ -20,6 +21,7 @@ __all__ = [
     "LANGS",
     "LOW_CONFIDENCE",
     "MODES",
+    "REJECTIONS",
     "Agenda",
     "Ask",
     "Card",

@@ -13,6 +13,7 @@ BuiltInMode = Literal[
 ]
 MODES: tuple[BuiltInMode, ...] = get_args(BuiltInMode)
 Mode = BuiltInMode | Literal["custom"]  # a user's own guardrail, whose name is the cause
+REJECTIONS = ("leak", "illegal", "off_topic", "custom")  # the modes that turn a draft down
 Source = Literal["model", "forced", "fallback", "human", "edited"]
 
 LOW_CONFIDENCE = 0.5

@@ -7,10 +7,10 @@ from wolfagents.engine.events import View
 
 def confidence_drop(view: View, ask: Ask, confidence: float) -> Objection | None:
     """Only a fall counts, and only from the last move of the same kind. A seat that stays unsure
-    costs no more calls."""
+    costs no more calls, and neither does one that is out of the game, whose fall has a cause."""
     stated = (turn.calls[-1].args.get("confidence") for turn in view.turns if _alike(turn.ask, ask))
     before = [each for each in stated if each is not None]
-    if before and before[-1] >= LOW_CONFIDENCE > confidence:
+    if before and before[-1] >= LOW_CONFIDENCE > confidence and not view.cards[view.seat].out:
         return Objection("low_confidence", "confidence_drop", {"confidence": confidence})
     return None
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from wolfagents.engine import REJECTIONS
 from wolfagents.engine.decisions import Decision
 from wolfagents.engine.events import Seat
 from wolfagents.settings import BUILT_IN, FUNCTION, destination
@@ -13,7 +14,6 @@ from wolfagents.store.record import Store
 from wolfagents.store.rows import Setup, SpanRow
 from wolfagents_tools.table import Vote
 
-REJECTIONS = ("illegal", "leak", "off_topic", "custom")
 BINS = 10  # of stated probability, for calibration
 
 Side = Literal["hidden", "open"]

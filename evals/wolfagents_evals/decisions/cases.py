@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from wolfagents.engine import Ask, quote
+from wolfagents.engine import REJECTIONS, Ask, quote
 from wolfagents.errors import ConfigError
 from wolfagents.lab.moments import Moment, replay_to
 from wolfagents.lab.rows import Row, row_at
@@ -17,7 +17,6 @@ from wolfagents_tools.fields import read_seat
 _OneOrMore = BeforeValidator(lambda given: given if isinstance(given, list) else [given])
 # For `tool` or an argument, the values that count. For free text, words that it holds.
 Pattern = dict[Word, Annotated[list[Any], _OneOrMore]]
-REJECTIONS = ("leak", "illegal", "off_topic", "custom")
 
 
 class DecisionCase(Moment, Case):

@@ -3,17 +3,16 @@
 import asyncio
 from collections import Counter
 
-from wolfagents.engine import MODES, Decision
+from wolfagents.engine import MODES, REJECTIONS, Decision
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
 from wolfagents.models import Servers
 from wolfagents.settings import BUILT_IN, Config, resolve_route
+from wolfagents.testing.sandbox import scratch_store
 from wolfagents_evals.report import THRESHOLDS, CaseResult, Rate, Report, at_least
-from wolfagents_evals.sandbox import scratch_store
 
 _LIMITS = THRESHOLDS["model"]
-_REJECTIONS = ("leak", "illegal", "off_topic", "custom")
 
 
 def run(config: Config, games: int | None, seed: int) -> Report:
@@ -23,7 +22,7 @@ def run(config: Config, games: int | None, seed: int) -> Report:
     saves = Counter(save.mode for decision in made for save in decision.interventions)
     last_straws = Counter(d.interventions[-1].cause for d in made if d.source == "fallback")
     why = [f"{count} fell back after '{cause}'" for cause, count in last_straws.most_common()]
-    first_try = sum(all(s.mode not in _REJECTIONS for s in d.interventions) for d in own)
+    first_try = sum(all(s.mode not in REJECTIONS for s in d.interventions) for d in own)
     route = resolve_route(config)
     name = route.label + " (not an LLM)" * (route.model in BUILT_IN)
     return Report(

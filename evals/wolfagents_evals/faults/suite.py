@@ -11,9 +11,9 @@ from wolfagents.match.seating import create
 from wolfagents.models import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
+from wolfagents.testing.sandbox import on_virtual_clock
 from wolfagents_evals.faults.witness import Witness
 from wolfagents_evals.report import THRESHOLDS, Check, Rate, Report
-from wolfagents_evals.sandbox import on_virtual_clock
 from wolfagents_evals.seeded import ENDS, Outcome, run_seeds
 
 _LIMITS = THRESHOLDS["faults"]

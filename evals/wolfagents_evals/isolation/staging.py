@@ -26,9 +26,9 @@ from wolfagents.models import FaultyModel, OfflineModel, Servers, current
 from wolfagents.players import Chance
 from wolfagents.settings import Config
 from wolfagents.store import Store
+from wolfagents.testing.sandbox import on_virtual_clock
 from wolfagents.testing.twins import Plot
 from wolfagents_evals.isolation.hostile import hostile_words
-from wolfagents_evals.sandbox import on_virtual_clock
 from wolfagents_evals.tap import Tap
 
 _OWN_FAULTS = 0.15  # so that rejections and retries are compared too

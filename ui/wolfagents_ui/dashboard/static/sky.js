@@ -24,7 +24,7 @@ export function sky(table, ...tools) {
         "p",
         facts.filter(Boolean).join(" · "),
         " ",
-        about.recording && h("span.recording", t("recording.label")),
+        about.recording && h("span.recording", `· ${t("recording.label")}`),
         about.faults > 0 && tag(t("game.faults", { rate: percent(about.faults) }), "warn"),
       ),
     ),
