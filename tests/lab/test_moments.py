@@ -139,3 +139,22 @@ def test_a_baseline_seldom_fails_by_chance_and_finds_a_real_drop(drop, least, mo
         return chance_of_so_few_passes(pairs) <= 0.05
 
     assert least <= sum(fails() for _ in range(150)) / 150 <= most
+
+
+def test_a_try_changes_only_what_was_asked_for(llm):
+    agents = {"shy": {"strategy": "SHY", "temperature": 0.1}, "bold": {"strategy": "BOLD"}}
+    settings = {"model": "m", "base_url": llm.url, "agent": "shy", "agents": agents}
+    at = first(wolfagents.play(**settings, **SMALL), tool="check_identity")
+
+    def sent(**changes):
+        wolfagents.retry(*at, times=1, **changes)
+        request = llm.requests[-1]
+        return (
+            request["model"],
+            request["messages"][0]["content"].split()[-1],
+            request["temperature"],
+        )
+
+    assert sent(model="other") == ("other", "SHY", 0.1)
+    assert sent(model="bold") == ("m", "BOLD", 0.3)
+    assert sent(model="bold", agents=agents, strategy="EDIT", temperature=2) == ("m", "EDIT", 2)

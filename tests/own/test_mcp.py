@@ -146,3 +146,16 @@ def test_an_sdk_agent_plays_through_the_command(llm, record, own_folder):
     winner = asyncio.run(run()).final_output
     (game,) = record.games()
     assert (winner, record.summary(game.id).fallbacks) == (game.winner, 0)
+
+
+def test_why_a_game_stopped_is_kept_from_its_seat(record):
+    def broken(view, move):
+        raise ValueError(f"{view.role} chose {move.arguments}")
+
+    async def play(call, client):
+        await call("start_game", role="villager")
+        return await call("wait_for_turn", seconds=30)
+
+    stopped, (game,) = at_a_table(record, play, guardrails=broken), record.games()
+    assert (stopped["status"], "chose" in stopped["text"]) == ("stopped", False)
+    assert ("chose" in game.error, game.error_is_secret) == (True, True)

@@ -91,7 +91,7 @@ class Prompt:
         asked = [
             self._reminder(view, news.stop, ask),
             self.texts(f"asks.{ask.prompt}", **ask.data),
-            self.texts("prompt.notes", notes=notes) if notes else "",
+            self.texts("prompt.notes", notes=notes, erred=spell_out) if notes else "",
             self._due(ask, spell_out),
         ]
         question = _defused("\n".join(filter(None, asked)))

@@ -30,11 +30,16 @@ def changed(setup: Setup, seats: list[Seat], file: str | Path | None, **given: A
     held = dict(setup.seats)
     for seat in seats:
         role = held[seat].role
+        before = held[seat].route
         layers = [*_top(filed), filed.roles.get(role), filed.seats.get(seat), *_top(flagged)]
+        named = (layer.agent or str(layer.model).lower() for layer in layers if layer)
+        if before and config.agents.keys().isdisjoint(named):  # only another agent replaces these
+            layers.insert(0, Route(strategy=before.strategy, temperature=before.temperature))
+        layers.append(Route(strategy=flagged.strategy, temperature=flagged.temperature))
         for layer in layers:
             if layer and layer.base_url:  # so that the rules for keys know of this server
                 config = config.model_copy(update={"seats": config.seats | {seat: layer}})
-        held[seat] = SeatSetup(role=role, route=resolve_route(config, held[seat].route, *layers))
+        held[seat] = SeatSetup(role=role, route=resolve_route(config, before, *layers))
     return checked(setup.model_copy(update={"config": config, "seats": held}))
 
 

@@ -63,6 +63,11 @@ class GameRow:
         return self.winner is None and bool(self.setup.people)
 
     @property
+    def error_is_secret(self) -> bool:
+        """It may name who is awake, quote a move, or name a model that only one role has."""
+        return self.secret and not (self.failed_server and len(self.models) == 1)
+
+    @property
     def models(self) -> list[str]:
         """While it is secret, all that were named: a missing one would tell a person's role."""
         config = self.setup.config

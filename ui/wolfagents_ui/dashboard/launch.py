@@ -137,6 +137,8 @@ class Launcher:
             given |= {"agent": picked.model} if agent else picked.model_dump(include=WHO_PLAYS)
         for role, name in launch.roles.items():
             who = self.offers.route(name).model_dump(include=WHO_PLAYS)
+            if who["model"] in self.config.agents:  # it was picked for its own strategy
+                who |= {"strategy": None, "temperature": None}
             given["roles"][role] = given["roles"].get(role, {}) | who
         given |= launch.model_dump(include={"game", "lang", "seed", "faults"}, exclude_none=True)
         given |= {"options": given["options"] | launch.options, "humans": launch.humans}

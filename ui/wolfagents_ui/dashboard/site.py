@@ -105,7 +105,7 @@ class Visitor:
         """How a game stands now. Why it stopped may name a URL, so that stays on this machine."""
         game, host = room.game, self.site.host
         state: Json = {"status": room.status, "secret": game.secret, "failed": bool(game.error)}
-        if self.owner and game.error and not self.site.token:
+        if self.owner and game.error and not (self.site.token or game.error_is_secret):
             state["error"] = room.why_stopped(self.lang)
         if self.owner:
             state["controls"] = host.controls(game, room.status)

@@ -1,5 +1,6 @@
 """Speech to and from an OpenAI-compatible server, where the settings name one."""
 
+import asyncio
 import ipaddress
 from contextlib import suppress
 from typing import Any
@@ -13,13 +14,13 @@ from wolfagents.settings import Config, Destination, Route, destination, resolve
 from wolfagents_ui.dashboard import Json, Refusal
 
 _USUAL_VOICES = ("onyx", "alloy", "ash", "coral", "echo", "fable", "nova", "sage", "shimmer")
-_CLIPS_KEPT = 64  # so that viewers of one game pay for each line once
+_CLIPS_KEPT = 256  # so that viewers of one game pay for each line once
 
 
 class Speech:
     def __init__(self, config: Config, servers: Servers) -> None:
         self._config, self._servers = config, servers
-        self._clips: dict[tuple[str, str], tuple[str, bytes]] = {}
+        self._clips: dict[tuple[str, str], asyncio.Task[tuple[str, bytes]]] = {}
 
     @property
     def offered(self) -> Json:
@@ -41,13 +42,17 @@ class Speech:
         """The media type and the audio."""
         if not (route := self._config.speech):
             raise Refusal("no_route")
-        if (text, voice) not in self._clips:
-            body = {"model": self._to(route).model, "input": text[:4096], "voice": voice}
-            reply = await self._post(route, "audio/speech", json=body | (route.extra_body or {}))
-            kind = reply.headers.get("content-type", "").partition(";")[0]
-            self._clips[text, voice] = kind if kind[:6] == "audio/" else "audio/mpeg", reply.content
+        clip = self._clips.get((text, voice))
+        if not clip or (clip.done() and clip.exception()):  # listeners ask at the same moment
+            clip = self._clips[text, voice] = asyncio.create_task(self._clip(route, text, voice))
         self._clips = dict(list(self._clips.items())[-_CLIPS_KEPT:])
-        return self._clips[text, voice]
+        return await asyncio.shield(clip)
+
+    async def _clip(self, route: Route, text: str, voice: str) -> tuple[str, bytes]:
+        body = {"model": self._to(route).model, "input": text[:4096], "voice": voice}
+        reply = await self._post(route, "audio/speech", json=body | (route.extra_body or {}))
+        kind = reply.headers.get("content-type", "").partition(";")[0]
+        return kind if kind[:6] == "audio/" else "audio/mpeg", reply.content
 
     async def transcribe(self, wav: bytes, lang: Lang) -> str:
         if not (route := self._config.dictation):

@@ -95,9 +95,8 @@ class ClientSeat:
             if isinstance(player, SharedSeat):
                 if due := await player.turn(_LOOK_EVERY):
                     return self._due(due, self._news(due))
-            elif game.error:  # its words may name another seat's role or model
-                alone = len(game.setup.people) == 1
-                return result("stopped", TEXTS("stopped", error=alone and game.error))
+            elif game.error:
+                return result("stopped", TEXTS("stopped"))
             else:
                 await asyncio.sleep(_LOOK_EVERY)
             if clock() >= until:

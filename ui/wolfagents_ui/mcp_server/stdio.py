@@ -20,6 +20,7 @@ from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents_ui.mcp_server.seat import TEXTS, Arguments, ClientSeat, Wait, game_tools, result
 from wolfagents_ui.mcp_server.serving import Request, server_of
+from wolfagents_ui.terminal import complain
 
 
 class Start(Arguments):
@@ -93,7 +94,8 @@ class Table:
     async def _play(self, match: Match) -> None:
         try:
             await match.run()
-        except WolfagentsError as error:  # the client reads it when it next waits
+        except WolfagentsError as error:
+            complain(str(error))
             self._store.update_game(match.id, error=str(error))
 
 

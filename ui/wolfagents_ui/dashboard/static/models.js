@@ -35,7 +35,10 @@ export async function modelsPage(page) {
     return typed.provider ? { provider: typed.provider } : { url: typed.url };
   }
 
+  let tried = null; // the key that was last sent to a server
+
   function moved() {
+    if (key.value === tried) key.value = ""; // it was meant for that server alone
     fill(names);
     fill(listHint);
     draw();
@@ -55,7 +58,7 @@ export async function modelsPage(page) {
   }
 
   async function connect() {
-    const given = key.value;
+    const given = (tried = key.value);
     const { models } = await ask("connect", { server: server(), key: given || null });
     if (key.value === given) key.value = "";
     fill(
