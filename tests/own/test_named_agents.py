@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from agents import Agent
 from mock_llm import MockLLM, seat_of
 
 import wolfagents
@@ -143,3 +144,49 @@ def test_prompt_prints_what_the_seat_is_sent(llm, own_folder, wolfagents_cli):
 def test_a_mistake_is_named(settings, said):
     with pytest.raises(ConfigError, match=said):
         Config.load(**settings)
+
+
+FILE = """
+    model = "deepseek/x"
+    seats.P1.model = "random"
+    providers.deepseek.concurrency = 2
+    agents.bold.strategy = "Be bold."
+    agents.none = {model = "openai/y", api_key_env = "OWN_KEY", timeout = 5}
+"""
+
+
+def test_flags_move_an_agent_to_their_server_without_its_key(llm, own_folder, wolfagents_cli):
+    own_folder(game_toml=FILE.replace('seats.P1.model = "random"', ""))
+    route = resolve_route(Config.load("game.toml", model="none", base_url=llm.url, timeout=9))
+    assert (route.base_url, route.timeout, route.api_key_env) == (llm.url, 9, "WOLFAGENTS_API_KEY")
+    flags = f"--config game.toml --games 2 --model bold --model none --base-url {llm.url}"
+    assert wolfagents_cli("tournament", *flags.split(), "-o", "round_limit=1").returncode == 0
+    assert {request["model"] for request in llm.requests} == {"deepseek/x", "openai/y"}
+
+
+def test_an_agent_means_the_same_in_any_seat_and_takes_none_unasked(own_folder):
+    own_folder(game_toml=FILE)
+    config = Config.load("game.toml")
+    assert resolve_route(config).label == "deepseek/x"
+    assert resolve_route(config, config.seats["P1"], Route(model="bold")).model == "deepseek/x"
+
+
+def test_a_try_with_a_file_keeps_the_stored_gateway(llm, own_folder, monkeypatch):
+    own_folder(game_toml='model = "openai/x"\nproviders.openai.concurrency = 2')
+    monkeypatch.setenv("OPENAI_API_KEY", "for-the-gateway")
+    with monkeypatch.context() as shell:
+        shell.setenv("OPENAI_BASE_URL", llm.url)
+        game = wolfagents.play(config="game.toml", **SMALL)
+    sent, row = len(llm.requests), game.rows[0]
+    wolfagents.retry(game.game_id, row["step"], row["seat"], times=1, config="game.toml")
+    assert len(llm.requests) == sent + 1
+
+
+def test_an_agents_own_model_name_goes_to_the_routes_server(llm):
+    player = Agent(name="Grey", model="openai/gpt-oss-20b")
+    assert resolve_route(Config.load(player=player, base_url=llm.url)).base_url == llm.url
+
+
+def test_a_model_named_over_a_file_takes_a_functions_place(own_folder):
+    own_folder(mine_py="def bot(view, ask): ...", game_toml='player = "mine:bot"')
+    assert resolve_route(Config.load("game.toml", model="random")).label == "random"

@@ -1,3 +1,4 @@
+import asyncio
 import copy
 import sys
 
@@ -106,6 +107,7 @@ def test_its_own_model_is_used_retried_and_metered(llm, seat, record, short_paus
         own.script = [error(503, "Busy.")]
         client = AsyncOpenAI(base_url=own.url, api_key="its-own", max_retries=0)
         result = seat(Agent(name="Grey", model=OpenAIChatCompletionsModel("theirs", client)))
+        asyncio.run(client.close())
     assert (llm.requests, result.fallbacks, own.requests[0]["model"]) == ([], 0, "theirs")
     assert ("timeout", "server_error") in saves(result)
     assert 100 in {

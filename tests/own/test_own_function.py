@@ -139,7 +139,7 @@ def test_check_player_names_the_move_that_failed():
 
 
 def spare_p1(view, move):
-    return "Leave P1 alone." if move.arguments.get("target") == "P1" else None
+    return "Leave P1 alone." if move.tool != "speak" and move.arguments["target"] == "P1" else None
 
 
 def test_a_guardrails_reason_goes_to_the_model_and_its_name_to_the_record(llm, record):

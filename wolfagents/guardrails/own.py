@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 from copy import deepcopy
 
-from wolfagents.engine import Decision, Texts, View
+from wolfagents.engine import Decision, Move, Texts, View
 from wolfagents.engine.decisions import Objection
 from wolfagents.engine.handout import view_for_user
 from wolfagents.errors import GuardrailError
@@ -24,8 +24,9 @@ class OwnGuardrails:
 
     async def objection(self, view: View, draft: Decision) -> Objection | None:
         """The first, in the order that they were listed. No verdict never counts as a pass."""
+        move = Move(draft.move.tool, draft.calls()[-1].args | draft.move.args)  # nulls too
         for name, function in self._functions:
-            handed = view_for_user(view, self._texts), deepcopy(draft.calls()[-1])
+            handed = view_for_user(view, self._texts), deepcopy(move)
             try:
                 async with asyncio.timeout(self._timeout) as timer:
                     reason = await code.call(function, *handed)

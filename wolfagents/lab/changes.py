@@ -8,7 +8,7 @@ from wolfagents.errors import ConfigError
 from wolfagents.lab.moments import replay_to
 from wolfagents.match import replay
 from wolfagents.match.seating import checked
-from wolfagents.settings import Config, Route, resolve_route
+from wolfagents.settings import Config, Route, resolve_route, self_contained
 from wolfagents.store import SeatSetup, Setup, Store
 
 _TABLES = ("agents", "providers", "prices")  # new entries join the game's
@@ -20,9 +20,19 @@ def changed(setup: Setup, seats: list[Seat], file: str | Path | None, **given: A
     given = {name: value for name, value in given.items() if value is not None}
     if fixed := given.keys() - {*Route.model_fields, *_TABLES, *_SWITCHES}:
         raise ConfigError(f"A stored game keeps its {min(fixed)}. Only who plays it can change.")
-    config, filed, flagged = setup.config, Config.load(file), Config.load(**given)
+    # `models` is there so that a base URL may come without a model, which is then the seat's.
+    config, filed, flagged = (
+        setup.config,
+        Config.load(file),
+        Config.load(**given, models=["offline"]),
+    )
+    if filed.model:
+        agents = {name: self_contained(agent, filed) for name, agent in filed.agents.items()}
+        filed = filed.model_copy(update={"agents": agents})
     for new in (filed, flagged):
         tables = {name: getattr(config, name) | getattr(new, name) for name in _TABLES}
+        for name in config.providers.keys() & new.providers.keys():  # a stored URL must stay
+            tables["providers"][name] = config.providers[name].under(new.providers[name])
         switches = {
             name: getattr(new, name) for name in new.model_fields_set.intersection(_SWITCHES)
         }
@@ -32,7 +42,7 @@ def changed(setup: Setup, seats: list[Seat], file: str | Path | None, **given: A
         role = held[seat].role
         before = held[seat].route
         layers = [*_top(filed), filed.roles.get(role), filed.seats.get(seat), *_top(flagged)]
-        named = (layer.agent or str(layer.model).lower() for layer in layers if layer)
+        named = (layer.agent or (layer.model or "").lower() for layer in layers if layer)
         if before and config.agents.keys().isdisjoint(named):  # only another agent replaces these
             layers.insert(0, Route(strategy=before.strategy, temperature=before.temperature))
         layers.append(Route(strategy=flagged.strategy, temperature=flagged.temperature))

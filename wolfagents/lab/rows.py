@@ -49,7 +49,7 @@ def game_rows(store: Store, game: GameRow, prices: Prices) -> Iterator[Row]:
     setup, events, turns = game.setup, store.events(game.id), Turns(store)
     phases = [row for row in events if row.event.type == "phase"]
     winners = events[-1].event.data.get("winners") if game.winner and events else None
-    routes = {route.label: route for route in setup.routes}
+    routes = {route.label: route for each in _line_of(store, game) for route in each.setup.routes}
     for made in store.decisions(game.id):
         decision, role = made.decision, setup.seats[made.decision.seat].role
         phase = next((row.event.data for row in reversed(phases) if row.step <= made.step), {})
@@ -67,6 +67,11 @@ def game_rows(store: Store, game: GameRow, prices: Prices) -> Iterator[Row]:
             **outcome(decision, spans, prices.of(game, route)),
             "won": None if winners is None else decision.seat in winners,
         }
+
+
+def _line_of(store: Store, game: GameRow) -> list[GameRow]:
+    """The games that it was forked from, whose players made its early moves, and then itself."""
+    return [*(_line_of(store, store.game(game.parent_id)) if game.parent_id else ()), game]
 
 
 def outcome(decision: Decision, spans: list[SpanRow], price: Price | None) -> Row:

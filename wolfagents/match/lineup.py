@@ -45,7 +45,9 @@ class Lineup:
             config.leak_guard,
             config.speech_guard,
             self._judge(provider),
-            OwnGuardrails(config.guardrails, texts, config.timeout) if config.guardrails else None,
+            OwnGuardrails(config.guardrails, texts, provider.timeout)
+            if config.guardrails
+            else None,
             needs_confidence=kind != "function",
         )
         player = AgentPlayer if kind in (None, "function") else OwnAgentPlayer

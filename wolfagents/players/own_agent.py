@@ -85,6 +85,8 @@ class OwnAgentPlayer(AgentPlayer):
             instructions=instructions,
             tools=[*theirs.tools, *game_tools],
             mcp_servers=self.mcp_servers,
+            # Or the prompt would be sent while they are still deciding.
+            input_guardrails=[replace(g, run_in_parallel=False) for g in theirs.input_guardrails],
             output_guardrails=[],
             model=ours.model,
             model_settings=self._settings(ours.model_settings),

@@ -2,9 +2,9 @@
 
 from wolfagents.settings.code import load_plugins
 from wolfagents.settings.config import MAX_SEED, Config, Price, home
-from wolfagents.settings.merging import PER_GAME
+from wolfagents.settings.merging import PER_GAME, moved_agent, self_contained
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, FUNCTION, PROVIDERS, Provider
-from wolfagents.settings.route import Route
+from wolfagents.settings.route import WHO_PLAYS, Route
 from wolfagents.settings.routes import (
     Destination,
     check_routes,
@@ -23,6 +23,7 @@ __all__ = [
     "MAX_SEED",
     "PER_GAME",
     "PROVIDERS",
+    "WHO_PLAYS",
     "Config",
     "Destination",
     "Price",
@@ -36,7 +37,9 @@ __all__ = [
     "judge_route",
     "load_plugins",
     "moved",
+    "moved_agent",
     "pinned",
     "resolve_route",
+    "self_contained",
     "tidy_keys",
 ]

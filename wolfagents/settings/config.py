@@ -15,7 +15,7 @@ from wolfagents.errors import ConfigError
 from wolfagents.games.registry import DEFAULT_GAME, GAMES
 from wolfagents.settings import code, merging, tables
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, PROVIDERS, Provider
-from wolfagents.settings.route import EachNameOnce, ModelName, Route, Seconds, Voices
+from wolfagents.settings.route import WHO_PLAYS, EachNameOnce, ModelName, Route, Seconds, Voices
 from wolfagents.settings.tables import Table, Word
 from wolfagents_tools.fields import Lowercase, Seat, read_seat
 
@@ -97,6 +97,7 @@ class Config(Route):
             config = cls.model_validate(merging.combined(filed, given))
             config = merging.inheriting(config, filed, given.keys())
             config = config.with_file_read().with_routes(Route.with_file_read)
+            config = merging.flags_over_agent(config, given.keys())
             code.load_plugins(config.plugins)
             config._check()
             return config
@@ -136,6 +137,13 @@ class Config(Route):
             "dictation": self.dictation and change(self.dictation),
         }
         return self.model_copy(update=changes)
+
+    def with_one_player(self) -> "Config":
+        """These settings, with the top level's model or agent in every role and seat."""
+        cleared = dict.fromkeys(WHO_PLAYS)
+        roles = {role: route.model_copy(update=cleared) for role, route in self.roles.items()}
+        seats = {seat: route.model_copy(update=cleared) for seat, route in self.seats.items()}
+        return self.model_copy(update={"roles": roles, "seats": seats})
 
     def provider(self, name: str) -> Provider:
         return PROVIDERS.get(name, Provider()).under(self.providers.get(name))

@@ -1,6 +1,7 @@
 """How flags and arguments combine with a config file."""
 
 from collections.abc import Container
+from os.path import expanduser
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,7 +33,7 @@ def combined(filed: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 
 def agent_apart(table: dict[str, Any], agents: Any) -> dict[str, Any]:
     """An agent that is named as the model may inherit the file's model, so both are kept."""
-    if not isinstance(agents, dict) or _lowercase(table.get("model")) not in map(
+    if not isinstance(agents, dict) or _lowercase(table.get("model", "")) not in map(
         _lowercase, agents
     ):
         return table
@@ -48,7 +49,9 @@ def anchored(table: dict[str, Any], folder: Path) -> dict[str, Any]:
                 key: anchor(inner, is_path or tables.spelling(key) == "strategy_file")
                 for key, inner in value.items()
             }
-        return folder / Path(value).expanduser() if is_path and isinstance(value, str) else value
+        if is_path and isinstance(value, str):
+            return folder / expanduser(value)  # noqa: PTH111 (Path's raises on "~wolf.md")
+        return value
 
     return dict(anchor(table, False))
 
@@ -65,6 +68,12 @@ def inheriting(merged: "Config", filed: dict[str, Any], given: Container[str]) -
     config, dropped = merged, set()
     if before.model not in (None, merged.model):
         dropped |= {"extra_body", "reasoning_effort"}
+    if (
+        "model" in given
+        and before.player
+        and (before.player.kind != "agent" or before.player.model)
+    ):
+        dropped.add("player")  # it would never call that model
     provider = merged.provider_of(merged.model or "")
     if (
         before.model != merged.model
@@ -81,8 +90,33 @@ def inheriting(merged: "Config", filed: dict[str, Any], given: Container[str]) -
     return config.model_copy(update={name: None for name in dropped if name not in given})
 
 
+def flags_over_agent(config: "Config", given: Container[str]) -> "Config":
+    """Flags override the file, and so also the agent of its that plays."""
+    if "agents" in given or not (agent := config.agents.get(config.agent or "")):
+        return config
+    keys = ("temperature", "max_tokens", "timeout", "reasoning_effort", "extra_body", "strategy")
+    agent = agent.model_copy(update={key: getattr(config, key) for key in keys if key in given})
+    agent = moved_agent(agent, config) if "base_url" in given else agent
+    return config.model_copy(update={"agents": config.agents | {str(config.agent): agent}})
+
+
+def moved_agent(agent: Route, top: Route) -> Route:
+    """On the top level's server, to which the key of any other mustn't follow it."""
+    if agent.base_url == top.base_url:
+        return agent
+    return agent.model_copy(update={"base_url": top.base_url, "api_key_env": top.api_key_env})
+
+
+def self_contained(agent: Route, top: "Config") -> Route:
+    """With the model and server that it would inherit, for use under another top level."""
+    keys = [] if agent.model else ["model", "extra_body", "reasoning_effort"]
+    if not (agent.base_url or top.provider_of(agent.model or "")):
+        keys += ["base_url", "api_key_env"]
+    return agent.model_copy(update={k: getattr(top, k) for k in keys if getattr(agent, k) is None})
+
+
 def _left_on(merged: "Config", server: Route, route: Route) -> Route:
-    named = str(route.model).lower() in merged.agents and route not in merged.agents.values()
+    named = (route.model or "").lower() in merged.agents and route not in merged.agents.values()
     if not route.model or route.base_url or merged.provider_of(route.model) or named:
         return route
     key = server.api_key_env if route.api_key_env is None else route.api_key_env

@@ -11,6 +11,16 @@ from wolfagents.settings.providers import BUILT_IN
 from wolfagents.settings.tables import Table, Url, Variable, Word
 
 MAX_STRATEGY = 20_000  # characters
+# What naming another model replaces. A temperature or a strategy stays with its role or seat.
+WHO_PLAYS = {
+    "model",
+    "base_url",
+    "api_key_env",
+    "extra_body",
+    "reasoning_effort",
+    "player",
+    "agent",
+}
 
 
 def _model(name: str) -> str:

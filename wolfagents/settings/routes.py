@@ -16,7 +16,7 @@ from dotenv import dotenv_values
 from wolfagents.errors import ConfigError
 from wolfagents.settings.config import Config
 from wolfagents.settings.providers import BUILT_IN, CUSTOM, FUNCTION, OWN, PROVIDERS, Provider
-from wolfagents.settings.route import Route
+from wolfagents.settings.route import WHO_PLAYS, Route
 from wolfagents.settings.tables import checked_url
 
 _HELD: dict[str, str] = {}  # keys that were pasted in the page, by their server's base URL
@@ -60,16 +60,19 @@ class Destination:
 def resolve_route(config: Config, *overrides: Route | None) -> Route:
     """The top level's route, with each of `overrides` over what came before it.
 
-    What a named agent brings lasts until a later layer names another model or player."""
+    A named agent builds on the top level's model, wherever it sits. What it brings lasts until a
+    later layer names another model or player."""
     plain = _over(config, Route(model="offline"), _without(config, "agent"))
+    top = {key: getattr(plain, key) for key in WHO_PLAYS}
     route, layers = plain, [Route(agent=config.agent), *filter(None, overrides)]
     for layer in layers:
-        name = layer.agent or str(layer.model).lower()
+        name = layer.agent or (layer.model or "").lower()
         if layer.agent and (layer.model or layer.player):  # it has been resolved before
             route = _over(config, plain, layer)
         elif name in config.agents:
             agent = config.agents[name].model_copy(update={"agent": name})
-            route = _over(config, _over(config, plain, agent), _without(layer, "model"))
+            route = _over(config, plain.model_copy(update=top), agent)
+            route = _over(config, route, _without(layer, "model"))
         else:
             plain = _over(config, plain, layer)
             route = plain if layer.model or layer.player else _over(config, route, layer)
@@ -173,7 +176,9 @@ def _with_its_players_model(config: Config, route: Route) -> Route:
     ):
         return route
     if player.model and (route.base_url or config.provider_of(player.model)):
-        return _over(config, route, Route(model=player.model, player=player))
+        return _over(
+            config, route, Route(model=player.model, player=player, base_url=route.base_url)
+        )
     return route.model_copy(update=dict.fromkeys(("model", "base_url", "api_key_env")))
 
 

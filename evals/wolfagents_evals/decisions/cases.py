@@ -87,7 +87,10 @@ def kept(
         picked |= {"tool": made["tool"]} if len(ask.tools) > 1 else {}
         if not picked:
             raise ConfigError("That move is only words. Say which of them to expect or avoid.")
-        given.setdefault("expect" if good else "avoid", picked)
+        if given.setdefault("expect" if good else "avoid", picked) is not picked:
+            raise ConfigError(
+                "--good stands for --expect, and --bad for --avoid. Give one of them."
+            )
     if not given.keys() & {"expect", "avoid", "never"}:
         modes = {event["mode"] for event in made["guardrail_events"]}
         given["never"] = sorted(modes.intersection(REJECTIONS))

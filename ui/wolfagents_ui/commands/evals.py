@@ -60,6 +60,7 @@ def evaluate(
     from wolfagents_ui.eval_view import show
 
     settings = Config.load(config, model=model, base_url=base_url, timeout=timeout)
+    settings = settings.with_one_player() if model else settings
     graded = (model or "offline").lower() != "offline"
     for output in filter(None, (junit, markdown)):
         _check_writable(output)  # a bad path is refused now, not after a long run

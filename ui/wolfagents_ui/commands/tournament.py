@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from wolfagents.errors import ConfigError, WolfagentsError
-from wolfagents.settings import Config
+from wolfagents.settings import Config, moved_agent, self_contained
 from wolfagents.store import Store
 from wolfagents_ui import flags
 from wolfagents_ui.files import write_whole
@@ -97,13 +97,10 @@ def tournament(
             )
             if model and base_url:  # then it is every entrant's URL, and not the file's model's
                 agents = {
-                    name: agent.model_copy(update={"model": agent.model or settings.model})
+                    name: moved_agent(self_contained(agent, settings), settings)
                     for name, agent in settings.agents.items()
-                    if not agent.player or agent.player.kind == "agent"
                 }
-                settings = settings.model_copy(
-                    update={"model": None, "agents": settings.agents | agents}
-                )
+                settings = settings.model_copy(update={"model": None, "agents": agents})
             schedule = stored.draw_up(
                 settings,
                 model or [],

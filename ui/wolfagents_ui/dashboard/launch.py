@@ -10,10 +10,18 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from wolfagents.engine import Game, Lang, Texts
 from wolfagents.errors import ConfigError
 from wolfagents.games.registry import GAMES
-from wolfagents.settings import MAX_SEED, PER_GAME, Config, Route, judge_route, resolve_route
+from wolfagents.settings import (
+    MAX_SEED,
+    PER_GAME,
+    WHO_PLAYS,
+    Config,
+    Route,
+    judge_route,
+    resolve_route,
+)
 from wolfagents.store import Legend
 from wolfagents_ui.dashboard import Json, Refusal, overview, wording
-from wolfagents_ui.dashboard.offers import WHO_PLAYS, Offers, settled
+from wolfagents_ui.dashboard.offers import Offers, settled
 from wolfagents_ui.dashboard.recordings import recordings
 
 MAX_TEXT = 500  # characters in one field of the form

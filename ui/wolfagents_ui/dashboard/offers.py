@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from wolfagents.errors import ConfigError
 from wolfagents.settings import (
     BUILT_IN,
+    WHO_PLAYS,
     Config,
     Destination,
     Price,
@@ -13,10 +14,6 @@ from wolfagents.settings import (
     resolve_route,
 )
 from wolfagents_ui.dashboard import Refusal
-
-# What a pick replaces. A configured temperature or strategy stays with its role or seat.
-WHO_PLAYS = {"model", "base_url", "api_key_env", "extra_body", "reasoning_effort"}
-WHO_PLAYS |= {"player", "agent"}
 
 
 class Offers:

@@ -58,8 +58,9 @@ export async function modelsPage(page) {
   }
 
   async function connect() {
+    const to = server();
     const given = (tried = key.value);
-    const { models } = await ask("connect", { server: server(), key: given || null });
+    const { models } = await ask("connect", { server: to, key: given || null });
     if (key.value === given) key.value = "";
     fill(
       names,
