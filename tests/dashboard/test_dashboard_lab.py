@@ -9,7 +9,6 @@ from dashboard.browsing import press, tab
 from mock_llm import call, due, move, reply, valid
 from playwright.sync_api import expect
 
-import wolfagents
 from wolfagents.store import export_text
 from wolfagents_ui.dashboard import recordings
 
@@ -142,14 +141,3 @@ def test_a_recording_opens_from_the_start_page(site, serve, visit, tmp_path, mon
 
     assert whole(export_text(newcomer.store, game)) == whole(export)
     assert newcomer.refusal("open_recording", game="../games") == "no_game"
-
-
-def test_each_language_ships_a_recording_that_can_be_tried_again(record):
-    shipped = recordings.recordings()
-    assert sorted(each["lang"] for each in shipped.values()) == ["en", "zh"]
-    for game_id in shipped:
-        recordings.add_to(record, game_id)
-        game = wolfagents.load(game_id)
-        assert (game.fallbacks, "plan" in {event.type for event in game.events}) == (0, True)
-        last = game.rows[-1]
-        assert wolfagents.retry(game_id, last["step"], last["seat"], times=1, model="offline")

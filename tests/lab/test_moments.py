@@ -16,6 +16,7 @@ from wolfagents_evals.case_files import read_cases
 from wolfagents_evals.decisions.cases import DecisionCase
 from wolfagents_evals.decisions.suite import SHIPPED
 from wolfagents_evals.report import CaseResult
+from wolfagents_ui.dashboard import recordings
 
 SMALL = {"board": "werewolf=1,seer=1,villager=3", "options": {"round_limit": 1}, "seed": 1}
 
@@ -158,3 +159,14 @@ def test_a_try_changes_only_what_was_asked_for(llm):
     assert sent(model="other") == ("other", "SHY", 0.1)
     assert sent(model="bold") == ("m", "BOLD", 0.3)
     assert sent(model="bold", agents=agents, strategy="EDIT", temperature=2) == ("m", "EDIT", 2)
+
+
+def test_each_language_ships_a_recording_that_can_be_tried_again(record):
+    shipped = recordings.recordings()
+    assert sorted(each["lang"] for each in shipped.values()) == ["en", "zh"]
+    for game_id in shipped:
+        recordings.add_to(record, game_id)
+        game = wolfagents.load(game_id)
+        assert (game.fallbacks, "plan" in {event.type for event in game.events}) == (0, True)
+        last = game.rows[-1]
+        assert wolfagents.retry(game_id, last["step"], last["seat"], times=1, model="offline")
