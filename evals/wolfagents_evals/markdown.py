@@ -2,6 +2,7 @@
 
 import re
 
+from wolfagents.engine import printable
 from wolfagents_evals.report import Report
 
 _SHOWN = 20  # failures listed for each check
@@ -37,6 +38,6 @@ def markdown(reports: list[Report]) -> str:
 
 def _text(value: object) -> str:
     """A model's or a file's words make no markup, link or mention."""
-    plain = "".join(char if char.isprintable() else " " for char in str(value))
+    plain = printable(str(value))
     escaped = re.sub(r"[\\`*_\[\]<>|&~$!]", r"\\\g<0>", plain)
     return re.sub(r"[@#]|://|www\.", lambda found: f"{found[0][0]}&#8203;{found[0][1:]}", escaped)

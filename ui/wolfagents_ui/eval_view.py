@@ -5,8 +5,8 @@ from typing import Any
 from rich.table import Column, Table
 from rich.text import Text
 
+from wolfagents.engine import printable
 from wolfagents_evals.report import Report
-from wolfagents_ui.printable import printable
 from wolfagents_ui.terminal import console
 
 _PIPED_WIDTH = 140  # a CI log has no width of its own, and 80 columns would fold every rate

@@ -6,12 +6,11 @@ from itertools import groupby
 from rich import box
 from rich.table import Column, Table
 
-from wolfagents.engine import quote
+from wolfagents.engine import printable, quote
 from wolfagents.lab.review import Line, heading
 from wolfagents.lab.rows import Prices, Row, game_rows
 from wolfagents.settings import BUILT_IN
 from wolfagents.store import GameRow, Store
-from wolfagents_ui.printable import printable
 from wolfagents_ui.terminal import console, print_json
 
 

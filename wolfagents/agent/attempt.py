@@ -151,9 +151,7 @@ class Attempt:
             )
 
     def void(self, objection: Objection) -> None:
-        """The run was stopped, whatever its reply had done."""
-        self.spans.withdraw(self.view.seat)
-        self.accepted = self.held = None
+        """The run was stopped before the model was called."""
         self.objections.append((objection, ""))
 
     def charge(self) -> None:

@@ -15,7 +15,7 @@ from wolfagents.engine.game import Game, Plan
 from wolfagents.engine.mentions import with_seat_ids
 from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.table import Table
-from wolfagents.engine.texts import LANGS, Lang, Texts, load_texts, quote
+from wolfagents.engine.texts import LANGS, Lang, Texts, load_texts, printable, quote
 
 __all__ = [
     "LANGS",
@@ -42,6 +42,7 @@ __all__ = [
     "cards",
     "load_texts",
     "numbered_seats",
+    "printable",
     "quote",
     "seat_order",
     "with_seat_ids",

@@ -29,6 +29,11 @@ def quote(value: Any) -> str:
     return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
+def printable(text: str) -> str:
+    """Files, servers and models may put controls in a text, which a terminal or XML can't take."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 class Texts:
     """The texts of one language, by dotted key. A later file overrides an earlier one."""
 

@@ -3,10 +3,9 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Coroutine, Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from wolfagents.engine import Ask, Seat, Table
 from wolfagents.errors import ConfigError
@@ -16,12 +15,12 @@ from wolfagents.lab.rows import Row, outcome
 from wolfagents.match.lineup import Lineup
 from wolfagents.models import GameModels, Servers
 from wolfagents.players.own_agent import mcp_servers_connected
-from wolfagents.store import GameRow, Setup, SpanRow, Store
+from wolfagents.store import GameRow, Setup, Store
+from wolfagents.tasks import concurrently
 from wolfagents.telemetry import MoveSpans, Span, Tracer
 from wolfagents.tournament import price
 
 MOST_TRIES, _AT_ONCE = 100, 8
-T = TypeVar("T")
 
 
 class Asker:
@@ -33,7 +32,7 @@ class Asker:
         """By the route that `setup` gives the seat."""
         if not 1 <= times <= MOST_TRIES:
             raise ConfigError(f"Ask from 1 to {MOST_TRIES} times.")
-        return await together(self._once(setup, table, ask, number) for number in range(times))
+        return await concurrently(self._once(setup, table, ask, number) for number in range(times))
 
     async def _once(self, setup: Setup, table: Table, ask: Ask, number: int) -> Row:
         config, route = setup.config.model_copy(update={"faults": 0}), setup.seats[ask.seat].route
@@ -57,19 +56,7 @@ class Asker:
                 decision = await player.decide(
                     view, ask, lambda use: table.chance(ask.seat, f"{config.lang}/{number}/{use}")
                 )
-        rows = [
-            SpanRow(
-                s.id,
-                "",
-                s.parent_id,
-                s.name,
-                s.start_ns,
-                s.end_ns,
-                s.attributes.get("error.type"),
-                s.attributes,
-            )
-            for s in spans.values()
-        ]
+        rows = [span.as_row(view.game_id) for span in spans.values()]
         return outcome(decision, rows, price(config, route, time.time()))
 
 
@@ -92,13 +79,3 @@ async def try_again(
     )
     async with Servers() as servers:
         return await Asker(servers).tries(setup, table, ask, times)
-
-
-async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
-    """The first error stops the rest, and is raised as itself."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(each) for each in work]
-    except ExceptionGroup as stopped:
-        raise stopped.exceptions[0] from stopped.exceptions[0].__cause__
-    return [task.result() for task in tasks]

@@ -16,6 +16,7 @@ from wolfagents.match.replay import restore
 from wolfagents.models import GameModels, Servers
 from wolfagents.players.own_agent import mcp_servers_connected
 from wolfagents.store import DecisionRow, EventRow, Store, Summary
+from wolfagents.tasks import concurrently
 from wolfagents.telemetry import GameTrace, MoveSpans, our_attributes
 
 OnEvent = Callable[[EventRow], None]
@@ -104,13 +105,8 @@ class Match:
         agents_only = not any(ask.seat in self.setup.people and not ask.forced for ask in asks)
         if any(ask.public for ask in asks) and self._padding.stretch != "night":
             await self._padding.end()
-        try:
-            with self._trace.phase(self._phase), self._padding.batch(agents_only):
-                async with asyncio.TaskGroup() as group:
-                    turns = {ask.seat: group.create_task(self._turn(ask)) for ask in asks}
-        except ExceptionGroup as stopped:
-            raise stopped.exceptions[0] from stopped.exceptions[0].__cause__
-        return {seat: turn.result() for seat, turn in turns.items()}
+        with self._trace.phase(self._phase), self._padding.batch(agents_only):
+            return {made.seat: made for made in await concurrently(map(self._turn, asks))}
 
     async def _turn(self, ask: Ask) -> Decision:
         """The one path of every move, whoever makes it."""

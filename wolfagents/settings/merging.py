@@ -86,7 +86,8 @@ def inheriting(merged: "Config", filed: dict[str, Any], given: Container[str]) -
     if was and was != (provider if "base_url" in dropped else merged.base_url or provider):
         dropped.add("api_key_env")
         if before.api_key_env == merged.provider(CUSTOM).api_key_env:
-            config = config.with_routes(_with_no_default_key)
+            # The file gave it to another server, whether or not that one is still used.
+            config = config.with_routes(Route.with_no_default_key)
     return config.model_copy(update={name: None for name in dropped if name not in given})
 
 
@@ -121,9 +122,3 @@ def _left_on(merged: "Config", server: Route, route: Route) -> Route:
         return route
     key = server.api_key_env if route.api_key_env is None else route.api_key_env
     return route.model_copy(update={"base_url": server.base_url, "api_key_env": key})
-
-
-def _with_no_default_key(route: Route) -> Route:
-    """The file gave the default key to another server, whether or not that one is still used."""
-    unnamed = route.base_url and route.api_key_env is None
-    return route.model_copy(update={"api_key_env": ""}) if unnamed else route

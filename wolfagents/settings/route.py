@@ -68,6 +68,11 @@ class Route(Table):
     def strategy_for(self, role: str) -> str | None:
         return self.strategy.get(role) if isinstance(self.strategy, dict) else self.strategy
 
+    def with_no_default_key(self) -> Self:
+        """A server with no key of its own then gains none when other servers are left out."""
+        unnamed = self.base_url and self.api_key_env is None
+        return self.model_copy(update={"api_key_env": ""}) if unnamed else self
+
     def with_file_read(self) -> Self:
         """The text is stored with a game, so a later edit of the file doesn't change that game."""
         if (files := self.strategy_file) is None:

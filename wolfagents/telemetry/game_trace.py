@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from wolfagents.engine import Event
 from wolfagents.errors import RecordError
-from wolfagents.store import GameRow, SpanRow, Store
+from wolfagents.store import GameRow, Store
 from wolfagents.telemetry.export import chosen_export
 from wolfagents.telemetry.spans import Span, Tracer, our_attributes
 
@@ -72,7 +72,7 @@ class GameTrace:
         if self._timer:
             self._timer.cancel()
         self._timer = None
-        self._store.put_spans(map(self._row, self._waiting.values()))
+        self._store.put_spans(span.as_row(self._game_id) for span in self._waiting.values())
         self._waiting.clear()
 
     def _queue(self, span: Span) -> None:
@@ -82,12 +82,6 @@ class GameTrace:
     def _try_save(self) -> None:
         with suppress(RecordError):  # the spans keep waiting, and the game's own `save` reports it
             self.save()
-
-    def _row(self, span: Span) -> SpanRow:
-        times, error = (span.start_ns, span.end_ns), span.attributes.get("error.type")
-        return SpanRow(
-            span.id, self._game_id, span.parent_id, span.name, *times, error, span.attributes
-        )
 
     def _close_interrupted(self) -> None:
         """Spans that a killed process left open end when it was last heard of."""

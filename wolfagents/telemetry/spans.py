@@ -10,6 +10,7 @@ from typing import Any
 from opentelemetry import trace
 from opentelemetry.trace import SpanKind
 
+from wolfagents.store import SpanRow
 from wolfagents.telemetry.export import Export
 
 Attributes = dict[str, Any]
@@ -43,6 +44,10 @@ class Span:
         self._tracer.keep(self)
         if self._tracer.export and self.exported:
             self._tracer.export.end(self.exported, self.attributes, self.start_ns, self.end_ns)
+
+    def as_row(self, game_id: str) -> SpanRow:
+        times, error = (self.start_ns, self.end_ns), self.attributes.get("error.type")
+        return SpanRow(self.id, game_id, self.parent_id, self.name, *times, error, self.attributes)
 
     @contextmanager
     def as_parent(self) -> Iterator[None]:

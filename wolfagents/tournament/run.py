@@ -1,6 +1,5 @@
 """Plays a tournament's remaining games. Killed at any point, it can be run again."""
 
-import asyncio
 from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -13,6 +12,7 @@ from wolfagents.match.seating import create, new_id, set_up
 from wolfagents.models import Servers
 from wolfagents.settings import BUILT_IN, Config
 from wolfagents.store import Store
+from wolfagents.tasks import concurrently
 from wolfagents.tournament import stored, tally
 from wolfagents.tournament.budget import Budget, BudgetSpent
 from wolfagents.tournament.ranking import Ranking
@@ -34,10 +34,7 @@ async def play(
         schedule = checked(schedule)
         stored.reschedule(store, tournament_id, schedule)
         async with Servers() as servers:
-            try:
-                await _Run(store, stored.tournament(store, tournament_id), servers).play(on_game)
-            except ExceptionGroup as stopped:
-                raise stopped.exceptions[0] from stopped.exceptions[0].__cause__
+            await _Run(store, stored.tournament(store, tournament_id), servers).play(on_game)
 
 
 class _Run:
@@ -52,9 +49,7 @@ class _Run:
         self._settled = self._is_settled()
 
     async def play(self, on_game: Callable[[], object]) -> None:
-        async with asyncio.TaskGroup() as group:
-            for _ in range(self._schedule.concurrency):
-                group.create_task(self._work(on_game))
+        await concurrently(self._work(on_game) for _ in range(self._schedule.concurrency))
         if self._settled and all(map(self._is_done, self._slots)):
             ended = self._schedule.model_copy(update={"games": max(self._slots) + 1})
             stored.reschedule(self._store, self._id, ended)

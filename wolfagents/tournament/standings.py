@@ -75,11 +75,8 @@ def legend_of(store: Store, tournament_id: str) -> Legend:
 
 def _as_stored(store: Store, row: stored.Tournament) -> tuple[Legend, Json]:
     """The legend and options of its first game, so that a report outlives the game's rules."""
-    sql = (
-        "SELECT id FROM tournament_games JOIN games ON id = game_id WHERE tournament_id = ? LIMIT 1"
-    )
-    for first in store.query(sql, row.id):
-        setup = store.game(first["id"]).setup
+    if played := stored.game_ids(store, row.id):
+        setup = store.game(played[0]).setup
         return setup.legend, setup.config.options | row.schedule.config.options
     rules = row.schedule.config.rules()
     return Legend.of(rules, ()), rules.options.model_dump(mode="json")

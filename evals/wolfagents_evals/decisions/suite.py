@@ -10,11 +10,12 @@ from typing import Any
 from wolfagents.engine import Ask, Table
 from wolfagents.errors import ConfigError
 from wolfagents.lab.rows import Row
-from wolfagents.lab.tries import Asker, together
+from wolfagents.lab.tries import Asker
 from wolfagents.match.seating import checked
 from wolfagents.models import Servers
 from wolfagents.settings import BUILT_IN, Config, judge_route, resolve_route
 from wolfagents.store import SeatSetup, Setup
+from wolfagents.tasks import concurrently
 from wolfagents.tournament import rate
 from wolfagents_evals.case_files import read_cases
 from wolfagents_evals.decisions.cases import DecisionCase
@@ -86,7 +87,7 @@ async def _ask(staged: list[_Staged], times: int) -> list[list[Row]]:
 
     async with Servers() as servers:
         asker = Asker(servers)
-        return await together(ask(asker, each) for each in staged)
+        return await concurrently(ask(asker, each) for each in staged)
 
 
 def _graded(staged: _Staged, rows: list[Row]) -> CaseResult:

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 import typer
 
+from wolfagents.engine import printable
 from wolfagents.errors import ConfigError
 from wolfagents.settings import BUILT_IN
 from wolfagents.store import Store, export_text, exportable
 from wolfagents_ui.files import write_whole
-from wolfagents_ui.printable import printable
 from wolfagents_ui.terminal import console
 
 Filter = Annotated[str | None, typer.Option(help="With --chat: only the turns that match.")]

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from wolfagents.engine import printable
 from wolfagents.settings import Config
 from wolfagents_ui import flags
-from wolfagents_ui.printable import printable
 from wolfagents_ui.terminal import print_json
 
 

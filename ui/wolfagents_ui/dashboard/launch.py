@@ -21,7 +21,7 @@ from wolfagents.settings import (
 )
 from wolfagents.store import Legend
 from wolfagents_ui.dashboard import Json, Refusal, overview, wording
-from wolfagents_ui.dashboard.offers import Offers, settled
+from wolfagents_ui.dashboard.offers import Offers
 from wolfagents_ui.dashboard.recordings import recordings
 
 MAX_TEXT = 500  # characters in one field of the form
@@ -157,13 +157,15 @@ def _on_their_servers(config: Config) -> Config:
     """The judge and named agents stay where they are, whichever model the visitor picks."""
 
     def pinned(route: Route, name: str) -> Route:
-        resolved = settled(resolve_route(config, Route(model=name)))
+        resolved = resolve_route(config, Route(model=name)).with_no_default_key()
         where = {"base_url": resolved.base_url, "api_key_env": resolved.api_key_env}
         return route.model_copy(update=where) if route.model or route.base_url else route
 
     judge = judge_route(config)
     agents = {name: pinned(route, name) for name, route in config.agents.items()}
-    return config.model_copy(update={"judge": judge and settled(judge), "agents": agents})
+    return config.model_copy(
+        update={"judge": judge and judge.with_no_default_key(), "agents": agents}
+    )
 
 
 def _option(texts: Texts, name: str, schema: Json) -> Json:

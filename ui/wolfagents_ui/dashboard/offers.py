@@ -28,7 +28,7 @@ class Offers:
         self.prices: dict[str, Price] = {}
         self._configured: dict[str, Route] = {}
         for route in routes:
-            who = Route(**settled(route).model_dump(include=WHO_PLAYS))
+            who = Route(**route.with_no_default_key().model_dump(include=WHO_PLAYS))
             picked = Route(model=route.agent) if route.agent else who
             self._configured.setdefault(route.label, picked)
 
@@ -65,9 +65,3 @@ def key_of(to: Destination) -> str | None:
         return to.key()
     except ConfigError:
         raise Refusal("no_key", server=to.base_url) from None
-
-
-def settled(route: Route) -> Route:
-    """A resolved route that has no claim to a key gains none when other servers are left out."""
-    unnamed = route.base_url and route.api_key_env is None
-    return route.model_copy(update={"api_key_env": ""}) if unnamed else route
