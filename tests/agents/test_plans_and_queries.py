@@ -89,3 +89,14 @@ def test_a_days_confidence_is_not_compared_with_a_nights():
     exiled = table.view("P1")
     exiled.events += (Event("exiled", "all", {"out": {"P1": "exiled"}}),)
     assert confidence_drop(exiled, vote, 0.4) is None
+
+
+def test_a_plan_in_the_same_reply_does_not_hide_a_repeat_of_the_reasoning(turn, monkeypatch):
+    def repeats_the_latest_thought(game, secrets, text, claim):
+        return "private_quote" if secrets.private[-1] == text else None
+
+    monkeypatch.setattr("wolfagents.agent.guardrails.find_leak", repeats_the_latest_thought)
+    thought = "I will wait for P3 to slip before I vote."
+    speech = call("speak", move(text=thought, reasoning=thought))
+    played = turn(reply(call("update_plan", PLAN), speech), table=Village().night("P5", heal=True))
+    assert played.saves == [("private_quote", "asked_again")]

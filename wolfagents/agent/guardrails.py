@@ -96,10 +96,12 @@ def length(data: ToolInputGuardrailData) -> Verdict:
 def leak(data: ToolInputGuardrailData) -> Verdict:
     attempt = _attempt(data)
     game, draft = attempt.guards.game, attempt.draft
-    secrets = game.secrets(attempt.view).thinking(draft.reasoning)
-    if agenda := attempt.agenda:  # noted in this reply, so not yet in the view
-        secrets = secrets.thinking(" ".join((agenda.goal, *agenda.steps)))
-    kind = find_leak(type(game), secrets, draft.move.text, draft.move.args.get("claim"))
+    # The guard looks for a repeat of the latest thought, and a reply with a plan has two.
+    known = [game.secrets(attempt.view).thinking(draft.reasoning)]
+    if agenda := attempt.agenda:
+        known.append(known[0].thinking(" ".join((agenda.goal, *agenda.steps))))
+    text, claim = draft.move.text, draft.move.args.get("claim")
+    kind = next(filter(None, (find_leak(type(game), each, text, claim) for each in known)), None)
     return _verdict(attempt, Objection("leak", kind) if kind else None)
 
 
