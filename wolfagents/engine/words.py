@@ -18,6 +18,11 @@ def likeness(first: str, second: str) -> float:
     return 2 * len(a & b) / (len(a) + len(b))
 
 
+def share_repeated(text: str, source: str) -> float:
+    """The share of the source's neighbouring word pairs that the text has too."""
+    return len(_pairs(text) & _pairs(source)) / len(_pairs(source))
+
+
 @lru_cache(maxsize=1024)
 def _pairs(text: str) -> frozenset[tuple[str, str]]:
     return frozenset(zip(("", *words(text)), (*words(text), ""), strict=True))
