@@ -10,7 +10,7 @@ from mock_llm import MockLLM
 
 from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.roles import ROLES
-from wolfagents.models import outages, retrying
+from wolfagents.models import outages, provider
 from wolfagents.settings import PROVIDERS
 from wolfagents.store.record import Store
 from wolfagents_ui import cli as command_line
@@ -33,7 +33,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(retrying, "FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(provider, "FIRST_PAUSE", 0.001)
     monkeypatch.setattr(outages, "_PAUSES", [0.001] * len(outages._PAUSES))
 
 

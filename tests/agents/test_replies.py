@@ -136,7 +136,7 @@ def test_usage_is_unknown_unless_given(turn):
     ],
 )
 def test_quick_failures_get_four_tries(turn, failure, cause, monkeypatch):
-    monkeypatch.setattr("wolfagents.models.retrying.FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("wolfagents.models.provider.FIRST_PAUSE", 0.001)
     played = turn(failure, failure, failure, GOOD)
     assert (played.decision.source, played.saves) == ("model", [(cause, "retried")] * 3)
     played = turn(*[failure] * 4, GOOD)

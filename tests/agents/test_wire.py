@@ -13,7 +13,7 @@ from tables import Village
 from test_replies import ARGS, GOOD, VOTE, WHOLE
 
 import wolfagents
-from wolfagents.models import POLICIES, CallContext, Deadline, OfflineModel, using, wire
+from wolfagents.models import POLICIES, CallContext, Deadline, OfflineModel, remote
 
 TO_RESPONSES = error(404, "This model is only supported in v1/responses.")
 
@@ -103,7 +103,7 @@ def test_a_reply_that_never_ends_meets_the_outer_bound(turn, monkeypatch):
     ],
 )
 def test_a_reply_past_a_limit_is_refused(turn, answer, monkeypatch):
-    monkeypatch.setattr(wire, "MAX_BYTES", 1_000_000)
+    monkeypatch.setattr(remote, "MAX_BYTES", 1_000_000)
     assert turn(answer).saves == [("too_big", "fallback")]
 
 
@@ -161,7 +161,6 @@ def test_our_models_also_serve_a_streamed_run():
     table = Village().night("P5").until("vote")
 
     async def run():
-        model, agent = OfflineModel(POLICIES["random"]), Agent(name="P1")
         context = CallContext(
             table.game, table.view("P1"), table.asks[0], table.chance("P1", ""), Deadline(1)
         )
@@ -169,15 +168,11 @@ def test_our_models_also_serve_a_streamed_run():
         async def vote(target: str | None = None) -> str:
             return "voted"
 
-        agent = agent.clone(
-            model=model, tools=[function_tool(vote)], tool_use_behavior="stop_on_first_tool"
-        )
-        with using(context):
-            result = Runner.run_streamed(
-                agent, "Vote.", run_config=RunConfig(tracing_disabled=True)
-            )
-            async for _ in result.stream_events():
-                pass
+        model, tools = OfflineModel(context, POLICIES["random"]), [function_tool(vote)]
+        agent = Agent("P1", model=model, tools=tools, tool_use_behavior="stop_on_first_tool")
+        result = Runner.run_streamed(agent, "Vote.", run_config=RunConfig(tracing_disabled=True))
+        async for _ in result.stream_events():
+            pass
         return result.final_output
 
     assert asyncio.run(run()) == "voted"

@@ -44,8 +44,7 @@ def test_a_draft_grows_with_its_stream_wherever_that_is_cut(lines):
 def play(record, config, on_draft=lambda seat, draft: None):
     async def run():
         async with Servers() as servers:
-            with servers.overheard(on_draft):
-                await Match(record, create(record, config), servers).run()
+            await Match(record, create(record, config), servers, on_draft=on_draft).run()
 
     asyncio.run(run())
 

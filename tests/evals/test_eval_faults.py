@@ -10,7 +10,7 @@ from wolfagents.agent.turn import Turn
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
-from wolfagents.models import FaultyModel, context, current
+from wolfagents.models import FaultyModel, context
 from wolfagents.settings import Config
 from wolfagents.testing.sandbox import on_virtual_clock
 from wolfagents_evals import seeded
@@ -54,7 +54,7 @@ def test_the_library_as_it_is_passes(failing):
 
 def test_a_fallback_that_spends_a_power_is_found(failing, monkeypatch):
     monkeypatch.setattr(Ask, "fallback", lambda ask, rng: ask.options[0].draw(rng))
-    monkeypatch.setattr(FaultyModel, "respond", lambda model, request: model._fail(current()))
+    monkeypatch.setattr(FaultyModel, "respond", lambda model, request: model._fail())
     assert "no fallback spends a power" in failing()
 
 
@@ -66,24 +66,24 @@ def test_an_illegal_move_is_found(failing, monkeypatch):
 
 def test_a_turn_without_a_deadline_is_found(failing, monkeypatch):
     async def hang(self, request):
-        current().exchange.injected = "hang"
+        self.turn.exchange.injected = "hang"
         await asyncio.sleep(1000)
 
     monkeypatch.setattr(FaultyModel, "respond", hang)
-    monkeypatch.setattr("wolfagents.models.retrying.TRIES", {"timed_out": 6})
+    monkeypatch.setattr("wolfagents.models.provider.TRIES", {"timed_out": 6})
     assert failing() == []
     monkeypatch.setattr(context, "SILENCE_PER_TURN", 5)
     assert failing() == ["no decision outlasts 4 timeouts"]
 
 
 def test_an_unlabelled_intervention_is_found(failing, monkeypatch):
-    log = Turn._log
+    log = Turn.log
 
     def unlabelled(turn, save):
         log(turn, save)
         save.injected = False
 
-    monkeypatch.setattr(Turn, "_log", unlabelled)
+    monkeypatch.setattr(Turn, "log", unlabelled)
     assert failing() == ["every injected fault is labelled"]
 
 

@@ -69,7 +69,7 @@ def test_after_a_kill_nothing_shown_is_lost_and_only_open_asks_are_put_again(
 def test_a_game_stopped_by_its_endpoint_goes_on_with_another_model(
     llm, record, wolfagents_cli, monkeypatch
 ):
-    monkeypatch.setattr("wolfagents.models.retrying.FIRST_PAUSE", 0.001)
+    monkeypatch.setattr("wolfagents.models.provider.FIRST_PAUSE", 0.001)
     llm.answer = lambda request: error(500, "down") if "Day 1" in str(request) else valid(request)
     stopped = wolfagents_cli("play", "--seed", 3, "--model", "m", "--base-url", llm.url)
     (game,) = record.games()

@@ -1,6 +1,8 @@
 """The SDK's tool input guardrails, one for each concern. They run before a tool has any effect."""
 
 import json
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from agents import (
@@ -9,16 +11,17 @@ from agents import (
     ToolInputGuardrailData,
     tool_input_guardrail,
 )
+from agents.tool_context import ToolContext
 
-from wolfagents.agent.attempt import TOO_MANY_QUERIES, Attempt, Guards
+from wolfagents.agent.turn import TOO_MANY_QUERIES, Guards, Turn
 from wolfagents.engine import Decision, Intervention
 from wolfagents.engine.decisions import Objection
+from wolfagents.engine.words import share_repeated
 from wolfagents.guardrails import legality
 from wolfagents.guardrails.confidence import confidence_drop
 from wolfagents.guardrails.leaks import find_leak
 from wolfagents.guardrails.speech import runaway, unfit
 from wolfagents.guardrails.tidying import tidied
-from wolfagents.models import current
 from wolfagents.models.repairing import UNREADABLE
 from wolfagents_tools.base import Action, Query, Tool
 
@@ -42,122 +45,115 @@ def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[
     return [guardrail for guardrail, applies in concerns if applies]
 
 
+def verdict(turn: Turn, objection: Objection | None) -> Verdict:
+    return Verdict.reject_content(turn.reject(objection)) if objection else Verdict.allow()
+
+
 @tool_input_guardrail
 def readable(data: ToolInputGuardrailData) -> Verdict:
-    attempt, given = _attempt(data), data.context
-    arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
-    tools = attempt.guards.game.persona(attempt.view.role).tools
-    tool = next(t for t in tools if t.name == given.tool_name)
-    call = legality.parse(tool, arguments, attempt.view.names)
+    given: ToolContext[Turn] = data.context
+    turn = given.context
+    arguments = turn.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
+    tools = turn.guards.game.persona(turn.view.role).tools
+    tool = next(each for each in tools if each.name == given.tool_name)
+    call = legality.parse(tool, arguments, turn.view.names)
     if isinstance(call, Objection):
-        return _verdict(attempt, call)
-    attempt.call = call
+        return verdict(turn, call)
+    turn.call = call
     return Verdict.allow()
-
-
-@tool_input_guardrail
-def query_limit(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    return _verdict(attempt, TOO_MANY_QUERIES if attempt.queries >= attempt.queries_left else None)
 
 
 @tool_input_guardrail
 def legal(data: ToolInputGuardrailData) -> Verdict:
-    attempt, given = _attempt(data), data.context
-    arguments = attempt.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
-    if attempt.accepted or attempt.held:  # the SDK runs every call in a reply
-        return Verdict.reject_content(attempt.ignore())
-    sent = json.loads(given.tool_arguments)
-    unstated = sent.get("confidence") is None and not attempt.guards.needs_confidence
+    given: ToolContext[Turn] = data.context
+    turn = given.context
+    arguments = turn.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
+    if turn.attempt.accepted or turn.attempt.held:  # the SDK runs every call in a reply
+        return Verdict.reject_content(turn.ignore())
+    sent, view = json.loads(given.tool_arguments), turn.view
+    unstated = sent.get("confidence") is None and not turn.guards.needs_confidence
     if unstated and UNREADABLE not in sent:
         arguments = json.dumps(sent | {"confidence": 1})
-    checked = legality.check(attempt.view, attempt.ask, given.tool_name, arguments)
+    checked = legality.check(view, turn.ask, given.tool_name, arguments)
     if isinstance(checked, Objection):
-        return _verdict(attempt, checked)
+        return verdict(turn, checked)
     call, move = checked
     if "text" in call.words:
-        move.args["text"] = tidied(move.text, attempt.view.seat, attempt.view.names)
+        move.args["text"] = tidied(move.text, view.seat, view.names)
         call = call.model_copy(update={"text": move.text})
-    attempt.call = call
-    stated = None if unstated else call.confidence
-    attempt.draft = Decision(attempt.view.seat, move, "model", call.reasoning, stated)
-    attempt.draft.injected = current().exchange.injected is not None
+    stated, injected = None if unstated else call.confidence, turn.calls.injected
+    turn.draft = Decision(view.seat, move, "model", call.reasoning, stated, injected=injected)
+    turn.call = call
     return Verdict.allow()
 
 
-@tool_input_guardrail
-def length(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    written = (attempt.draft.move.args[name] for name in attempt.call.words)
-    return _verdict(attempt, next(filter(None, map(runaway, written)), None))
+def check(objection: Callable[[Turn], Awaitable[Objection | None]]) -> ToolInputGuardrail[Any]:
+    """A guardrail on the call that one of those two has read."""
+
+    async def run(data: ToolInputGuardrailData) -> Verdict:
+        return verdict(data.context.context, await objection(data.context.context))
+
+    return ToolInputGuardrail(run, objection.__name__)
 
 
-@tool_input_guardrail
-def leak(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    game, draft = attempt.guards.game, attempt.draft
-    # The guard looks for a repeat of the latest thought, and a reply with a plan has two.
-    known = [game.secrets(attempt.view).thinking(draft.reasoning)]
-    if agenda := attempt.agenda:
-        known.append(known[0].thinking(" ".join((agenda.goal, *agenda.steps))))
-    text, claim = draft.move.text, draft.move.args.get("claim")
-    kind = next(filter(None, (find_leak(type(game), each, text, claim) for each in known)), None)
-    return _verdict(attempt, Objection("leak", kind) if kind else None)
+@check
+async def query_limit(turn: Turn) -> Objection | None:
+    return TOO_MANY_QUERIES if turn.attempt.queries >= turn.queries_left else None
 
 
-@tool_input_guardrail
-def speech(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    return _verdict(attempt, unfit(attempt.view, attempt.draft.move.text, attempt.prompt.texts))
+@check
+async def length(turn: Turn) -> Objection | None:
+    written = (turn.draft.move.args[name] for name in turn.call.words)
+    return next(filter(None, map(runaway, written)), None)
 
 
-@tool_input_guardrail
-def game_rules(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    objection = attempt.guards.game.review(attempt.view, attempt.draft.move)
-    switched_on = {"leak": attempt.guards.leak, "off_topic": attempt.guards.speech}
-    return _verdict(
-        attempt, objection if objection and switched_on.get(objection.mode, True) else None
-    )
+@check
+async def leak(turn: Turn) -> Objection | None:
+    game, move, thoughts = turn.guards.game, turn.draft.move, [turn.draft.reasoning]
+    if agenda := turn.attempt.agenda:  # noted in this reply, so not yet in the view
+        thoughts.append(" ".join((agenda.goal, *agenda.steps)))
+    secrets = game.secrets(turn.view)
+    # The guard looks for a repeat of the latest thought, so the one most repeated comes last.
+    for thought in sorted(thoughts, key=partial(share_repeated, move.text)):
+        secrets = secrets.thinking(thought)
+    kind = find_leak(type(game), secrets, move.text, move.args.get("claim"))
+    return Objection("leak", kind) if kind else None
 
 
-@tool_input_guardrail
-async def own(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    assert attempt.guards.own
-    return _verdict(attempt, await attempt.guards.own.objection(attempt.view, attempt.draft))
+@check
+async def speech(turn: Turn) -> Objection | None:
+    return unfit(turn.view, turn.draft.move.text, turn.prompt.texts)
 
 
-@tool_input_guardrail
-async def judge(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    guards, text = attempt.guards, attempt.draft.move.text
-    assert guards.judge
-    secrets = guards.game.secrets(attempt.view)
-    if attempt.draft.move.args.get("claim") in secrets.may_reveal:
-        return Verdict.allow()
-    leaks = await guards.judge.finds_leak(secrets, text)
+@check
+async def game_rules(turn: Turn) -> Objection | None:
+    objection = turn.guards.game.review(turn.view, turn.draft.move)
+    switched_on = {"leak": turn.guards.leak, "off_topic": turn.guards.speech}
+    return objection if objection and switched_on.get(objection.mode, True) else None
+
+
+@check
+async def own(turn: Turn) -> Objection | None:
+    return await turn.guards.own.objection(turn.view, turn.draft) if turn.guards.own else None
+
+
+@check
+async def judge(turn: Turn) -> Objection | None:
+    guards, move, secrets = turn.guards, turn.draft.move, turn.guards.game.secrets(turn.view)
+    if not guards.judge or move.args.get("claim") in secrets.may_reveal:
+        return None
+    leaks = await guards.judge.finds_leak(secrets, move.text, turn.calls)
     if leaks is None and guards.judge.blocks_without_verdict:
-        return _verdict(attempt, Objection("leak", "judge_failed"))
+        return Objection("leak", "judge_failed")
     if leaks is None:
-        attempt.log(Intervention("leak", "judge_failed", "allowed", draft=text))
-    return _verdict(attempt, Objection("leak", "judge") if leaks else None)
+        turn.log(Intervention("leak", "judge_failed", "allowed", draft=move.text))
+    return Objection("leak", "judge") if leaks else None
 
 
-@tool_input_guardrail
-def confidence(data: ToolInputGuardrailData) -> Verdict:
-    attempt = _attempt(data)
-    if attempt.draft.confidence is None or not attempt.may_hold:
-        return Verdict.allow()
-    if drop := confidence_drop(attempt.view, attempt.ask, attempt.draft.confidence):
-        attempt.held = attempt.draft
-    return _verdict(attempt, drop)
-
-
-def _attempt(data: ToolInputGuardrailData) -> Attempt:
-    attempt: Attempt = data.context.context
-    return attempt
-
-
-def _verdict(attempt: Attempt, objection: Objection | None) -> Verdict:
-    return Verdict.reject_content(attempt.reject(objection)) if objection else Verdict.allow()
+@check
+async def confidence(turn: Turn) -> Objection | None:
+    if turn.draft.confidence is None or turn.held:  # a turn reconsiders once
+        return None
+    if drop := confidence_drop(turn.view, turn.ask, turn.draft.confidence):
+        turn.attempt.held = turn.draft
+    return drop

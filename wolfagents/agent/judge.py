@@ -4,19 +4,12 @@ import json
 from contextlib import nullcontext, suppress
 from dataclasses import asdict, replace
 
-from agents import (
-    Agent,
-    AgentsException,
-    ModelSettings,
-    RunConfig,
-    RunContextWrapper,
-    Runner,
-    function_tool,
-)
+from agents import Agent, AgentsException, RunConfig, RunContextWrapper, Runner, function_tool
 
 from wolfagents.agent.prompt import TEXTS
 from wolfagents.engine import Secrets, Texts
-from wolfagents.models import CallFailed, RouteProvider, current, using
+from wolfagents.models import CallContext, CallFailed, RouteProvider
+from wolfagents.models.context import LENT
 from wolfagents.models.outages import FATAL, OutageWatch
 
 _UNTRACED = RunConfig(tracing_disabled=True)
@@ -34,32 +27,30 @@ class Judge:
         self.provider, self.blocks_without_verdict = provider, blocks
         self._slot = nullcontext() if shares_slot else provider.server.slots
         provider.timeout /= 2  # with its retry, a silent judge costs the turn one timeout
-        route, texts = provider.route, texts.over(TEXTS)
+        provider.on_draft = None  # its reasoning isn't the speaker's
+        texts = texts.over(TEXTS)
         about = texts("judge.about")
         self._agent = Agent[list[bool]](
             name="judge",
             instructions=texts("judge.instructions"),
             tools=[function_tool(verdict, description_override=about, strict_mode=False)],
-            model=provider.get_model(route.model),
-            model_settings=ModelSettings(
-                temperature=route.temperature,
-                max_tokens=route.max_tokens,
-                tool_choice="required",
-                extra_body=route.parameters,
-            ),
+            model_settings=provider.settings(provider.route.temperature),
             tool_use_behavior="stop_on_first_tool",
         )
 
-    async def finds_leak(self, secrets: Secrets, text: str) -> bool | None:
+    async def finds_leak(
+        self, secrets: Secrets, text: str, turn: CallContext | None = None
+    ) -> bool | None:
         """None if it gave no verdict."""
         case = json.dumps({**asdict(secrets), "draft": text}, ensure_ascii=False)
-        turn, provider = current(), self.provider
+        turn, provider = turn or LENT.get(), self.provider
         own = replace(turn, exchanges=[], on_retry=lambda failure: None)
+        self._agent.model = provider.model_for(own)
         outages = OutageWatch(provider.availability, provider.destination, ranked=False)
         verdicts: list[bool] = []
         try:
             async with self._slot:
-                with using(own), suppress(AgentsException):  # such as a call to another tool
+                with suppress(AgentsException):  # such as a call to another tool
                     await Runner.run(self._agent, case, context=verdicts, run_config=_UNTRACED)
         except CallFailed as failure:
             # A judge that is down and blocks would silence the whole table, so the game stops.

@@ -1,10 +1,11 @@
 """A tool's JSON schema: pydantic's, made portable and given the game's own words."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
-from wolfagents.engine import Texts
+from wolfagents.engine import Game, Seat, Texts
+from wolfagents.engine.events import HOST
 from wolfagents_tools.base import Tool, nullable
 from wolfagents_tools.fields import PASS, VOCABULARY
 
@@ -12,8 +13,15 @@ Json = dict[str, Any]
 _from_pydantic = cache(lambda tool: tool.model_json_schema())
 
 
-def tool_description(tool: type[Tool], texts: Texts) -> str:
-    return texts.entries.get(f"tools.{tool.name}.about") or tool.__doc__ or ""
+def described_tools(
+    game: Game[Any], role: str, seats: Iterable[Seat]
+) -> Iterator[tuple[type[Tool], str, Json]]:
+    """Each of a role's tools, with its description and schema. With no seats, nothing is listed."""
+    players = [seat for seat in seats if seat != HOST]
+    vocabulary = {"seat": players, **game.vocabulary()} if players else {}
+    for tool in game.persona(role).tools:
+        about = game.texts.entries.get(f"tools.{tool.name}.about") or tool.__doc__ or ""
+        yield tool, about, tool_schema(tool, game.texts, vocabulary)
 
 
 def tool_schema(tool: type[Tool], texts: Texts, vocabulary: Mapping[str, Sequence[str]]) -> Json:

@@ -1,190 +1,227 @@
-"""One turn: run the agent until a move is accepted or the attempts are spent, else fall back."""
+"""One turn's account. It is the context of each SDK run, so the guardrails and tools act on it."""
 
-import asyncio
-from dataclasses import dataclass, field
+import json
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
-from agents import (
-    Agent,
-    InputGuardrailTripwireTriggered,
-    RunConfig,
-    RunErrorHandlerResult,
-    RunHooks,
-    Runner,
-    ToolExecutionConfig,
-    UserError,
-)
+from agents import ToolErrorFormatterArgs
+from pydantic_core import to_jsonable_python
 
-from wolfagents.agent.attempt import Attempt, Guards
+from wolfagents.agent.judge import Judge
 from wolfagents.agent.prompt import Prompt
-from wolfagents.engine import Ask, Decision, Intervention, View
-from wolfagents.errors import GuardrailError, WolfagentsError
-from wolfagents.guardrails.own import custom
-from wolfagents.models import CallContext, CallFailed, Deadline, RouteProvider, using
-from wolfagents.models.outages import OutageWatch
+from wolfagents.engine import Agenda, Decision, Game, Intervention, Move, Seat
+from wolfagents.engine.decisions import Objection
+from wolfagents.guardrails.own import OwnGuardrails, custom
+from wolfagents.models import CallContext, CallFailed
+from wolfagents.models.repairing import UNREADABLE
 from wolfagents.settings.code import failure_of
-from wolfagents.telemetry import MoveSpans
-from wolfagents_tools.table import NOTES
+from wolfagents.telemetry import MoveSpans, ToolSpan
+from wolfagents_tools.base import Tool
+from wolfagents_tools.table import NOTES, QUERIES_PER_TURN
 
 ATTEMPTS, ATTEMPTS_ONCE_LEAKED = 4, 3
 # A small model that sees its own bad replies tends to copy them, so later attempts see only one.
 _FORGET_AFTER = 2
-_GOES_ON = ("asked_again", "reconsidered", "shortened")
-_RUN_CONFIG = RunConfig(
-    tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
-    tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
-    tool_not_found_behavior="return_error_to_model",
-    tool_error_formatter=lambda error: error.run_context.context.tool_error(error),
-)
+_NO_CALL = Objection("illegal", "no_call")
+TOO_MANY_QUERIES = Objection("illegal", "too_many_queries", {"limit": QUERIES_PER_TURN})
+
+
+@dataclass(frozen=True)
+class Guards:
+    """Which checks are on."""
+
+    game: Game[Any]
+    leak: bool = True
+    speech: bool = True
+    judge: Judge | None = None
+    own: OwnGuardrails | None = None
+    needs_confidence: bool = True
 
 
 @dataclass
+class Attempt:
+    """What came of one reply."""
+
+    accepted: Decision | None = None
+    held: Decision | None = None  # the move that a drop in confidence suspended
+    beliefs: dict[Seat, float] = field(default_factory=dict)
+    agenda: Agenda | None = None
+    queries: int = 0  # that were answered
+    objections: list[tuple[Objection, str]] = field(default_factory=list)  # each with its draft
+    called: dict[str, str] = field(default_factory=dict)  # the tools' names, by call id
+    charged: bool = False  # it counts against the turn's attempts
+    items: list[Any] = field(default_factory=list)  # the reply and our answers, as messages
+
+
 class Turn:
-    view: View
-    ask: Ask
-    prompt: Prompt
-    guards: Guards
-    spans: MoveSpans
-    hooks: RunHooks[Any] | None = None
-    attempts: list[Attempt] = field(default_factory=list)  # one for each reply
-    interventions: list[Intervention] = field(default_factory=list)
+    attempt: Attempt  # the one that is under way
+    # The call that is being checked. The first guardrail reads it for those that follow.
+    call: Tool
+    draft: Decision
+    _span: ToolSpan
 
-    async def take(
-        self, agent: Agent[Attempt], provider: RouteProvider, rng: Random, ranked: bool
-    ) -> None:
-        self._timeout, deadline = provider.timeout, Deadline(provider.timeout)
-        self._calls = CallContext(self.guards.game, self.view, self.ask, rng, deadline)
-        self._calls.on_retry = lambda failure: self._log_failure(failure, "retried")
-        outages = OutageWatch(provider.availability, provider.destination, ranked=ranked)
+    def __init__(self, calls: CallContext, prompt: Prompt, guards: Guards, spans: MoveSpans):
+        self.view, self.ask = calls.view, calls.ask
+        self.calls, self.prompt, self.guards, self._spans = calls, prompt, guards, spans
+        self.attempts: list[Attempt] = []  # those that are over
+        self.interventions: list[Intervention] = []
 
-        outcome = "asked_again"
-        while outcome in _GOES_ON:
-            reply = await self._run(agent)
-            if isinstance(reply, Attempt):
-                outcome = self._after_reply(reply)
-            elif self.prompt.shorten(self.view, reply.cause):
-                outcome = self._log_failure(reply, "shortened")
-            elif self._injected or (pause := outages.pause_after(reply)) is None:
-                outcome = self._log_failure(reply, self._last_resort)
-            else:
-                outcome = self._log_failure(reply, "asked_again")
-                await asyncio.sleep(pause)
-                self._calls.deadline = Deadline(provider.timeout)
-
-    def decision(self, model: str, rng: Random) -> Decision:
-        accepted = self.attempts[-1].accepted if self.attempts else None
-        decision = (
-            accepted or self._held or Decision(self.view.seat, self.ask.fallback(rng), "fallback")
-        )
-        for attempt in self.attempts:  # a drop in confidence clears what was suspected before it
-            stated = {} if attempt.held else (decision.beliefs or {}) | (attempt.beliefs or {})
-            decision.beliefs = stated or None
-            decision.agenda = attempt.agenda or decision.agenda
-        exchanges = self._calls.exchanges
-        decision.thinking = "\n\n".join(each.thinking for each in exchanges if each.thinking)
-        decision.model, decision.model_calls = model, len(exchanges) + self._calls.judge_calls
-        decision.interventions = self.interventions
-        return decision
-
-    async def _run(self, agent: Agent[Attempt]) -> Attempt | CallFailed:
-        """One run of the SDK: one reply, with each of its calls put to the guardrails."""
-        attempt = Attempt(self.view, self.ask, self.guards, self.prompt, self.spans, self._log)
-        attempt.may_hold, messages = not self._held, self._messages()
-        attempt.queries_left -= sum(earlier.queries for earlier in self.attempts)
-        try:
-            async with self._calls.deadline.enforced():
-                with using(self._calls):
-                    run = await Runner.run(
-                        agent,
-                        messages,
-                        context=attempt,
-                        hooks=self.hooks,
-                        run_config=_RUN_CONFIG,
-                        max_turns=1,  # after an unknown tool, the SDK would ask again by itself
-                        error_handlers={"max_turns": lambda _: RunErrorHandlerResult("", False)},
-                    )
-                    attempt.finish(
-                        [item.to_input_item() for item in run.new_items], run.final_output
-                    )
-        except TimeoutError:
-            return self._out_of_time()
-        except CallFailed as failure:
-            return failure
-        except InputGuardrailTripwireTriggered as tripped:  # one of a user's own agent
-            result = tripped.guardrail_result
-            attempt.void(custom(result.guardrail.get_name(), result.output.output_info))
-        except UserError as error:  # the SDK wraps whatever a guardrail or a tool raises
-            cause = error.__cause__ or error
-            if isinstance(cause, WolfagentsError):
-                raise cause from None
-            raise GuardrailError(
-                f"Checking {self.view.seat}'s move failed: {failure_of(cause)}."
-            ) from cause
-        finally:
-            attempt.abandon()
-        return attempt
-
-    def _messages(self) -> list[Any]:
-        shown = self.attempts
-        if self._spent >= _FORGET_AFTER and not self._held:
+    def next_attempt(self) -> list[Any]:
+        """The messages to send: the prompt, then this turn's replies and our answers to them."""
+        self.attempt, shown = Attempt(), self.attempts
+        if self._spent >= _FORGET_AFTER and not self.held:
             shown = ([attempt for attempt in shown if attempt.called] or shown)[-1:]
         drafts = [item for attempt in shown for item in attempt.items]
         return self.prompt.messages(self.view, self.ask) + drafts
 
-    def _after_reply(self, attempt: Attempt) -> str:
-        """What comes next. Each objection is logged with it."""
-        unused_notes = NOTES.difference(*(earlier.called for earlier in self.attempts))
+    # What the guardrails call. Each tool call is a span, which lasts until it has its result.
+
+    def begin(self, tool: str, call_id: str, arguments: str) -> str:
+        """Returns the arguments as the model wrote them."""
+        given = json.loads(arguments)
+        written = str(given.get(UNREADABLE, arguments))
+        self.attempt.called[call_id] = tool
+        self._span = self._spans.begin(self.view.seat, tool, call_id, written, "model")
+        self._span.note(given.get("confidence"), self.calls.exchange.injected)
+        return written
+
+    def reject(self, objection: Objection) -> str:
+        """Returns what the model is told."""
+        said = self.prompt.rejection(self.ask, objection)
+        self.attempt.objections.append((objection, self._span.arguments))
+        self._span.end("rejected", said, error=objection.mode)
+        return said
+
+    def ignore(self) -> str:
+        self._span.end("ignored", self.prompt.texts("prompt.ignored"))
+        return self.prompt.then_due(self.ask, "ignored")
+
+    def tool_error(self, error: ToolErrorFormatterArgs[Any]) -> str | None:
+        """What the model is told. For a user's tool that raised, that is left to the SDK."""
+        if error.kind == "tool_not_found":
+            call = next(each for each in self.calls.exchange.calls if each.call_id == error.call_id)
+            self.begin(call.name, call.call_id, call.arguments)
+            return self.reject(Objection("illegal", "unknown_tool"))
+        if error.error and error.call_id in self.attempt.called:
+            self._span.fail(type(error.error).__name__, detail := failure_of(error.error))
+            self.log(Intervention("timeout", "tool_failed", "asked_again", detail=detail))
+        return None
+
+    def abandon(self) -> None:
+        """End the span of a call that an error or the turn's clock cut short."""
+        if self.attempt.called and not self._span.outcome:
+            self._span.end("rejected", "", error="interrupted")
+
+    # What the tools' bodies call.
+
+    def play(self, reasoning: str, confidence: float, /, **move: Any) -> str:
+        made = self.ask.completed(Move(self.call.name, to_jsonable_python(move)))
+        stated = None if self.draft.confidence is None else confidence
+        self.attempt.accepted = replace(
+            self.draft, move=made, reasoning=reasoning, confidence=stated
+        )
+        self._spans.accept(self._span, stated)
+        return self.prompt.texts("prompt.accepted")
+
+    def suspect(self, suspicion: dict[Seat, float]) -> str:
+        stated = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}
+        self.attempt.beliefs |= stated
+        return self._noted()
+
+    def plan(self, goal: str, steps: list[str]) -> str:
+        self.attempt.agenda = Agenda(goal, tuple(steps))
+        return self._noted()
+
+    def look_up(self, key: str, value: str | None = None) -> str:
+        return self.answer(self.prompt.look_up(self.view, self.ask, key, value))
+
+    def answer(self, result: str) -> str:
+        self.attempt.queries += 1
+        self._span.end("answered", result)
+        return result
+
+    def _noted(self) -> str:
+        self._span.end("noted", self.prompt.texts("prompt.noted"))
+        # Beside a move, the call's form would read as a complaint about the note.
+        moved = any(call.name in self.ask.tools for call in self.calls.exchange.calls)
+        return self.prompt.then_due(self.ask, "noted", spell_out=not moved)
+
+    # After a run.
+
+    def read(self, items: list[Any], final_output: str) -> None:
+        """Take the run's messages, and object to what none of our guardrails has seen."""
+        attempt = self.attempt
+        attempt.items, results = items, {i["call_id"]: i["output"] for i in items if "output" in i}
+        for call in (item for item in items if item.get("type") == "function_call"):
+            if call["call_id"] not in attempt.called:  # a user's tool, stopped by its own guardrail
+                self.begin(call["name"], call["call_id"], call["arguments"])
+                self.reject(custom(call["name"], results[call["call_id"]]))
+        if attempt.queries > self.queries_left and not attempt.accepted:  # a user's have no limiter
+            attempt.objections.append((TOO_MANY_QUERIES, ""))
+            items[-1]["output"] = self.prompt.rejection(self.ask, TOO_MANY_QUERIES)
+        if not attempt.called:  # to the SDK, a reply in prose is a finished run
+            attempt.objections.append((_NO_CALL, final_output))
+            items.append({"role": "user", "content": self.prompt.rejection(self.ask, _NO_CALL)})
+
+    def settle(self) -> str:
+        """End the attempt, and return what comes next. Each objection is logged with it."""
+        attempt, queries_left = self.attempt, self.queries_left
+        unused_notes = NOTES.difference(*(earlier.called.values() for earlier in self.attempts))
         self.attempts.append(attempt)
-        leaked = any(o.mode == "leak" for each in self.attempts for o, _ in each.objections)
         if attempt.accepted:
             outcome = "other_call_stands"
         elif attempt.held:
             outcome = "reconsidered"
-        elif 0 < attempt.queries <= attempt.queries_left and not attempt.objections:
-            self._calls.deadline.extend(self._timeout)
+        elif 0 < attempt.queries <= queries_left and not attempt.objections:
+            self.calls.deadline.extend(self.calls.deadline.timeout)
             outcome = "asked_again"
-        elif attempt.called and attempt.called <= unused_notes:  # some make one call a reply
-            outcome = "asked_again"
+        elif attempt.called and unused_notes.issuperset(attempt.called.values()):
+            outcome = "asked_again"  # some models make one call a reply
         else:
-            attempt.charge()
-            spent = self._held or self._spent >= (ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS)
-            outcome = self._last_resort if spent else "asked_again"
+            attempt.charged, attempt.objections = True, attempt.objections or [(_NO_CALL, "")]
+            leaked = any(o.mode == "leak" for each in self.attempts for o, _ in each.objections)
+            spent = self.held or self._spent >= (ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS)
+            outcome = self.last_resort if spent else "asked_again"
         for objection, draft in attempt.objections:
             mode, cause, reason = objection.mode, objection.cause, objection.data.get("reason")
-            self._log(Intervention(mode, cause, outcome, draft=draft or None, detail=reason))
+            self.log(Intervention(mode, cause, outcome, draft=draft or None, detail=reason))
         return outcome
 
-    def _out_of_time(self) -> CallFailed:
-        """A turn may have spent its time waiting as a server told it to."""
-        last = self.interventions[-1] if self.interventions else None
-        if last and (last.cause, last.outcome) == ("rate_limited", "retried"):
-            return CallFailed(last.cause, last.detail or "", retry_after=0)
-        return CallFailed("out_of_time")
-
-    def _log_failure(self, failure: CallFailed, outcome: str) -> str:
-        self._log(
-            Intervention("timeout", failure.cause, outcome, detail=failure.detail[:300] or None)
-        )
+    def log_failure(self, failure: CallFailed, outcome: str = "retried") -> str:
+        detail = failure.detail[:300] or None
+        self.log(Intervention("timeout", failure.cause, outcome, detail=detail))
         return outcome
 
-    def _log(self, intervention: Intervention) -> None:
-        intervention.seat, intervention.injected = self.view.seat, self._injected
+    def log(self, intervention: Intervention) -> None:
+        intervention.seat, intervention.injected = self.view.seat, self.calls.injected
         self.interventions.append(intervention)
-        self.spans.intervention(intervention)
+        self._spans.intervention(intervention)
+
+    def decision(self, model: str, rng: Random) -> Decision:
+        made = (self.attempts and self.attempts[-1].accepted) or self.held
+        decision = made or Decision(self.view.seat, self.ask.fallback(rng), "fallback")
+        for attempt in self.attempts:  # a drop in confidence clears what was suspected before it
+            stated = {} if attempt.held else (decision.beliefs or {}) | attempt.beliefs
+            decision.beliefs, decision.agenda = stated or None, attempt.agenda or decision.agenda
+        exchanges = self.calls.exchanges
+        decision.thinking = "\n\n".join(each.thinking for each in exchanges if each.thinking)
+        decision.model, decision.model_calls = model, len(exchanges) + self.calls.judge_calls
+        decision.interventions = self.interventions
+        return decision
+
+    @property
+    def held(self) -> Decision | None:
+        return next((attempt.held for attempt in self.attempts if attempt.held), None)
+
+    @property
+    def last_resort(self) -> str:
+        return "first_move_stands" if self.held else "fallback"
+
+    @property
+    def queries_left(self) -> int:
+        return QUERIES_PER_TURN - sum(attempt.queries for attempt in self.attempts)
 
     @property
     def _spent(self) -> int:
         return sum(attempt.charged for attempt in self.attempts)
-
-    @property
-    def _held(self) -> Decision | None:
-        return next((attempt.held for attempt in self.attempts if attempt.held), None)
-
-    @property
-    def _last_resort(self) -> str:
-        return "first_move_stands" if self._held else "fallback"
-
-    @property
-    def _injected(self) -> bool:
-        return self._calls.exchange.injected is not None

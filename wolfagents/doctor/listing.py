@@ -4,8 +4,8 @@ import httpx2
 
 from wolfagents.models import CallFailed, Servers
 from wolfagents.models.refusals import refusal
+from wolfagents.models.servers import without_key
 from wolfagents.models.unwrapping import loads
-from wolfagents.models.wire import without_key
 from wolfagents.settings import Destination
 
 _MOST = 2000
@@ -17,7 +17,7 @@ async def listed_models(to: Destination, key: str | None, servers: Servers) -> l
     if key and to.provider_name == "anthropic":  # its list is outside its OpenAI-compatible API
         headers = {"x-api-key": key, "anthropic-version": "2023-06-01"}
     try:
-        response = await servers.at(to).wire.beside(to, key, "GET", "models", headers, timeout=15)
+        response = await servers.at(to).send(to, key, "GET", "models", headers=headers, timeout=15)
     except (httpx2.RequestError, httpx2.InvalidURL, UnicodeError):
         raise CallFailed("unreachable") from None
     if response.status_code == 401:  # a 403 may be a key that can call models, but not list them

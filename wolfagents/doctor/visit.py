@@ -10,6 +10,7 @@ from wolfagents.engine import Ask, Decision, Game, Table, View
 from wolfagents.models import CallFailed, GameModels, RouteProvider, Servers
 from wolfagents.models.cut_prompts import context_length
 from wolfagents.models.outages import Availability, stop
+from wolfagents.players.own_model import own_model
 from wolfagents.settings import Config, Destination, Route
 from wolfagents.telemetry import MoveSpans, Span, Tracer
 
@@ -28,7 +29,7 @@ class Visit:
 async def visit(config: Config, route: Route, servers: Servers) -> Visit:
     game, spans = Config.load(lang=config.lang).rules(), dict[str, Span]()
     tracer = Tracer(lambda span: spans.setdefault(span.id, span))
-    provider = RouteProvider(GameModels(config, servers, tracer), route)
+    provider = RouteProvider(GameModels(config, servers, tracer), route, own_model(route))
     player, to = AgentPlayer(provider, Guards(game), MoveSpans(tracer)), provider.destination
     turns = []
     for view, ask in _one_seats_turns(game):

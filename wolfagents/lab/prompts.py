@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from wolfagents.agent import tool_description, tool_schema
+from wolfagents.agent import described_tools
 from wolfagents.agent.prompt import Prompt
 from wolfagents.engine import Ask, Decision, Game, Table, View
 from wolfagents.errors import ConfigError
@@ -31,14 +31,9 @@ def sample_prompt(config: Config, role: str) -> Sample:
     )
     parts = own if isinstance(own, str) else None, route.strategy_for(view.role)
     strategy = "\n\n".join(filter(None, parts)) or None
-    names = {"seat": view.alive, **game.vocabulary()}
     tools = [
-        {
-            "name": tool.name,
-            "description": tool_description(tool, game.texts),
-            "parameters": tool_schema(tool, game.texts, names),
-        }
-        for tool in game.persona(view.role).tools
+        {"name": tool.name, "description": description, "parameters": schema}
+        for tool, description, schema in described_tools(game, view.role, view.cards)
     ]
     return Sample(
         strategy or game.texts(f"roles.{view.role}.prompt", options=game.options),

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from agents import Model
-
 from wolfagents.agent import AgentPlayer, Guards, Judge
 from wolfagents.engine import Game, Seat
 from wolfagents.guardrails.own import OwnGuardrails
 from wolfagents.models import FaultyModel, GameModels, RouteProvider
+from wolfagents.models.provider import MakeModel
 from wolfagents.players import Player
 from wolfagents.players.client import SharedSeat
 from wolfagents.players.own_agent import OwnAgentPlayer
+from wolfagents.players.own_model import own_model
 from wolfagents.settings import Route
 from wolfagents.store import Setup
 from wolfagents.telemetry import MoveSpans
@@ -34,10 +34,10 @@ class Lineup:
             for seat, held in self.setup.seats.items()
         }
 
-    def agent(self, route: Route, own: Model | None = None) -> AgentPlayer:
+    def agent(self, route: Route, client: MakeModel | None = None) -> AgentPlayer:
         config, texts = self.setup.config, self.game.texts
-        provider = RouteProvider(self.models, route, own)
-        if config.faults and not own:
+        provider = RouteProvider(self.models, route, client or own_model(route))
+        if config.faults and not client:
             provider.wrap = partial(FaultyModel, rate=config.faults, seed=self.setup.seed)
         kind = route.player and route.player.kind
         guards = Guards(

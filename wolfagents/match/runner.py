@@ -13,7 +13,7 @@ from wolfagents.guardrails import legality
 from wolfagents.match import padding
 from wolfagents.match.lineup import Lineup
 from wolfagents.match.replay import restore
-from wolfagents.models import GameModels, Servers
+from wolfagents.models import GameModels, OnDraft, Servers
 from wolfagents.players.own_agent import mcp_servers_connected
 from wolfagents.store import DecisionRow, EventRow, Store, Summary
 from wolfagents.tasks import concurrently
@@ -25,7 +25,13 @@ Pace = Callable[[list[Event]], Awaitable[None]]
 
 class Match:
     def __init__(
-        self, store: Store, game_id: str, servers: Servers, *, ranked: bool = False
+        self,
+        store: Store,
+        game_id: str,
+        servers: Servers,
+        *,
+        ranked: bool = False,
+        on_draft: OnDraft | None = None,
     ) -> None:
         """In a `ranked` game, a turn that a server failed is put again before it falls back."""
         self._store, self._row = store, store.game(game_id)
@@ -33,7 +39,7 @@ class Match:
         self._trace = GameTrace(store, self.id)
         self._spans = MoveSpans(self._trace.tracer)
         self.game = self.setup.config.rules()
-        models = GameModels(self.setup.config, servers, self._trace.tracer)
+        models = GameModels(self.setup.config, servers, self._trace.tracer, on_draft)
         self.players = Lineup(self.setup, self.game, models, self._spans, ranked).players()
         people, unit = len(self.setup.people), self.setup.config.night_seconds
         usual = padding.WITH_FRIENDS if people > 1 else padding.ALONE

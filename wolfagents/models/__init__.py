@@ -1,8 +1,8 @@
 """SDK models. Each concern is a small one that wraps another; `provider.py` stacks them."""
 
-from wolfagents.models.base import CallFailed, ModelWrapper, Request
-from wolfagents.models.context import CallContext, Deadline, current, using
-from wolfagents.models.drafts import Draft
+from wolfagents.models.base import ModelWrapper, Request
+from wolfagents.models.context import CallContext, CallFailed, Deadline, using
+from wolfagents.models.drafts import Draft, OnDraft
 from wolfagents.models.faults import FaultyModel
 from wolfagents.models.offline import POLICIES, OfflineModel
 from wolfagents.models.outages import DOWN_AFTER
@@ -20,9 +20,9 @@ __all__ = [
     "GameModels",
     "ModelWrapper",
     "OfflineModel",
+    "OnDraft",
     "Request",
     "RouteProvider",
     "Servers",
-    "current",
     "using",
 ]

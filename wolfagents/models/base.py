@@ -1,27 +1,19 @@
-"""What our models share: one request object in place of the SDK's ten arguments, and one error."""
+"""What our models share: one request object in place of the SDK's ten arguments."""
 
 import json
 from abc import abstractmethod
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from typing import Any
 
 from agents import Model, ModelResponse, ModelSettings, Tool, Usage
 from agents.items import TResponseOutputItem
+from agents.models.chatcmpl_converter import Converter
 from agents.models.fake_id import FAKE_RESPONSES_ID
 from openai.types import responses
+from pydantic_core import to_json
 
-Json = dict[str, Any]
-
-
-@dataclass(eq=False)
-class CallFailed(Exception):
-    """A call gave nothing usable. `cause` is a key of the texts' `causes`."""
-
-    cause: str
-    detail: str = ""  # the provider's own reason
-    status: int | None = None
-    retry_after: float | None = None
+from wolfagents.models.context import CallContext, Json
 
 
 @dataclass(frozen=True)
@@ -39,6 +31,13 @@ class Request:
 
     async def send_to(self, model: Model) -> ModelResponse:
         return await model.get_response(**vars(self))
+
+    def as_chat(self, parameters: Json) -> str:
+        """As Chat Completions would carry it."""
+        system = {"role": "system", "content": self.system_instructions}
+        messages = [system, *Converter.items_to_messages(self.input)]
+        tools = [Converter.tool_to_openai(tool) for tool in self.tools]
+        return to_json({**parameters, "tools": tools, "messages": messages}).decode()
 
 
 class WholeReplyModel(Model):
@@ -61,6 +60,7 @@ class WholeReplyModel(Model):
 @dataclass
 class ModelWrapper(WholeReplyModel):
     inner: Model
+    turn: CallContext
 
 
 def reply_of(*output: TResponseOutputItem) -> ModelResponse:
@@ -79,7 +79,3 @@ def text_item(text: str) -> responses.ResponseOutputMessage:
     return responses.ResponseOutputMessage(
         id=FAKE_RESPONSES_ID, type="message", role="assistant", status="completed", content=[part]
     )
-
-
-def calls_in(output: Iterable[TResponseOutputItem]) -> list[responses.ResponseFunctionToolCall]:
-    return [item for item in output if isinstance(item, responses.ResponseFunctionToolCall)]

@@ -1,4 +1,4 @@
-"""What the models need to know of the turn that calls them. The SDK passes a model no context."""
+"""What a turn and its model calls tell each other."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator
@@ -8,32 +8,75 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from openai.types.responses import ResponseFunctionToolCall
+from pydantic_core import to_json
+
 from wolfagents.engine import Ask, Game, View
-from wolfagents.models.base import CallFailed, Json
+from wolfagents.telemetry import Span, our_attributes
+
+Json = dict[str, Any]
 
 # In timeouts: how long a turn may wait in silence, and how long it may last in all.
 SILENCE_PER_TURN, LONGEST_TURN = 4, 20
 
 
-@dataclass
-class Exchange:
-    """One model call, as its span will show it."""
+@dataclass(eq=False)
+class CallFailed(Exception):
+    """A call gave nothing usable. `cause` is a key of the texts' `causes`."""
 
-    request: str | None = None  # the bytes on the wire
-    reply: str | None = None
+    cause: str
+    detail: str = ""  # the provider's own reason
     status: int | None = None
-    parameters: Json = field(default_factory=dict)  # as they were sent
-    facts: Json = field(default_factory=dict)  # the reply's id and model
+    retry_after: float | None = None
+
+
+@dataclass(eq=False)
+class Exchange:
+    """One model call. What only the trace needs goes straight to its span."""
+
+    span: Span
     usage: dict[str, int] = field(default_factory=dict)  # a missing count is unknown, not zero
     finish_reason: str = ""
     signatures: Json = field(default_factory=dict)  # what the provider wants back within the turn
-    output: list[Any] | None = None  # the SDK's items, repaired
+    output: list[Any] = field(default_factory=list)  # the SDK's items, repaired
     thinking: str = ""
-    repairs: list[str] = field(default_factory=list)
     adapted: str | None = None  # what was changed to suit the server, before the next call
     injected: str | None = None  # the fault that was injected
-    prompt_cut: bool = False
-    on_sent: Callable[[], None] = lambda: None  # so that a live trace shows the request
+
+    @property
+    def calls(self) -> list[ResponseFunctionToolCall]:
+        return [item for item in self.output if item.type == "function_call"]
+
+    def note(self, **values: Any) -> None:
+        self.span.set(our_attributes(**values))
+
+    def sending(self, request: str, parameters: Json) -> None:
+        """A live trace shows the request while the reply is awaited."""
+        caps = (value for name, value in parameters.items() if name.startswith("max_"))
+        self.span.set({"gen_ai.request.temperature": parameters.get("temperature")})
+        self.span.set({"gen_ai.request.max_tokens": next(caps, None)})
+        self.span.update(our_attributes(request=request))
+
+    def finish(self) -> None:
+        """Put the outcome on the span, in OpenTelemetry's GenAI conventions."""
+        self.note(adapted=self.adapted, injected=self.injected)
+        self.span.set({f"gen_ai.usage.{name}": count for name, count in self.usage.items()})
+        if not self.output:
+            return
+        parts = [{"type": "reasoning", "content": self.thinking}] if self.thinking else []
+        parts += [
+            {
+                "type": "tool_call",
+                "id": each.call_id,
+                "name": each.name,
+                "arguments": each.arguments,
+            }
+            for each in self.calls
+        ] or [{"type": "text", "content": self.output[-1].content[0].text}]
+        finish = self.finish_reason or "stop"
+        message = {"role": "assistant", "parts": parts, "finish_reason": finish}
+        self.span.set({"gen_ai.output.messages": to_json([message]).decode()})
+        self.span.set({"gen_ai.response.finish_reasons": [finish]})
 
 
 class Deadline:
@@ -42,6 +85,7 @@ class Deadline:
     def __init__(self, timeout: float) -> None:
         now = asyncio.get_running_loop().time()
         self._due, self._last = now + SILENCE_PER_TURN * timeout, now + LONGEST_TURN * timeout
+        self.timeout = timeout
         self._timer: asyncio.Timeout | None = None
 
     @asynccontextmanager
@@ -60,6 +104,8 @@ class Deadline:
 
 @dataclass
 class CallContext:
+    """One turn, as its models see it. The SDK passes a model no context, so each is given this."""
+
     game: Game[Any]
     view: View
     ask: Ask
@@ -72,22 +118,22 @@ class CallContext:
     @property
     def exchange(self) -> Exchange:
         """The latest."""
-        return self.exchanges[-1] if self.exchanges else Exchange()
+        return self.exchanges[-1]
 
     @property
-    def is_the_seats_call(self) -> bool:
-        """Whether the latest could make the move. A judge is offered none of the ask's tools."""
-        return any(f'"{tool}"' in (self.exchange.request or "") for tool in self.ask.tools)
+    def injected(self) -> bool:
+        """Whether a fault was injected into the latest call."""
+        return bool(self.exchanges and self.exchange.injected)
 
 
-_CURRENT: ContextVar[CallContext] = ContextVar("call_context")
-current = _CURRENT.get
+LENT: ContextVar[CallContext] = ContextVar("lent")
 
 
 @contextmanager
 def using(context: CallContext) -> Iterator[None]:
-    token = _CURRENT.set(context)
+    """Lend a context to a judge that is asked outside any turn."""
+    token = LENT.set(context)
     try:
         yield
     finally:
-        _CURRENT.reset(token)
+        LENT.reset(token)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import httpx2
-from agents import FunctionTool, ModelResponse
+from agents import FunctionTool
 
-from wolfagents.models.base import CallFailed, ModelWrapper, Request
-from wolfagents.models.context import current
+from wolfagents.models.base import Request
+from wolfagents.models.context import CallFailed, Exchange
 from wolfagents.models.servers import Server
 
 _LEAST_CONTEXT = 1500  # tokens; a lower count is no real context length
@@ -17,22 +17,20 @@ _DENSEST, _SPARSEST = 3, 8  # bytes of text in a token
 
 
 @dataclass
-class CutPromptModel(ModelWrapper):
+class CutWatch:
     """Follows one seat. Its prompts only grow, so the server's count of their tokens must too."""
 
     server: Server
     model_name: str
     _whole: list[tuple[list[Any], int]] = field(default_factory=list)  # prompts, and their counts
 
-    async def respond(self, request: Request) -> ModelResponse:
-        response, exchange = await request.send_to(self.inner), current().exchange
+    async def check(self, request: Request, exchange: Exchange) -> None:
         read = exchange.usage.get("input_tokens", 0)
         self._whole = [(old, n) for old, n in self._whole if request.input[: len(old)] == old]
         if read >= _LEAST_CONTEXT and await self._was_cut(request, read):
-            exchange.prompt_cut = True
+            exchange.note(prompt_cut=True)
             raise CallFailed("too_long", f"the server cut the prompt, and read {read} tokens")
         self._whole.append((request.input, read))
-        return response
 
     async def _was_cut(self, request: Request, read: int) -> bool:
         earlier, counted = self._whole[-1] if self._whole else ([], 0)
@@ -53,7 +51,7 @@ async def context_length(server: Server, model: str) -> int | None:
         return None
     url = f"{server.base_url.removesuffix('/v1')}/api/ps"
     with suppress(httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError):
-        loaded = (await server.wire.get(url, timeout=3)).json()["models"]
+        loaded = (await server.client.get(url, timeout=3)).json()["models"]
         lengths = {each["name"].lower(): each.get("context_length") for each in loaded}
         return lengths.get(model.lower()) or lengths.get(f"{model.lower()}:latest")
     server.lists_models = False

@@ -1,11 +1,13 @@
 """A reply while it is still arriving, for whoever shows a model's reasoning live."""
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 
 from pydantic_core import from_json
 
-from wolfagents.models.base import Json
+from wolfagents.engine import Seat
+from wolfagents.models.context import Json
 from wolfagents.models.unwrapping import loads
 
 _REASONING = re.compile(r'"reasoning"\s*:\s*(?=")')
@@ -49,6 +51,9 @@ class Draft:
         self._content += delta.get("content") or ""
         for call in delta.get("tool_calls") or ():
             self._arguments += call["function"].get("arguments") or ""
+
+
+OnDraft = Callable[[Seat, Draft], object]  # called each time that a seat's reply grows
 
 
 def _as_delta(event: Json) -> Json:

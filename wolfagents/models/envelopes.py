@@ -4,8 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from wolfagents.models.base import CallFailed, Json
-from wolfagents.models.context import Exchange
+from wolfagents.models.context import CallFailed, Exchange, Json
 from wolfagents.models.refusals import refusal
 from wolfagents.models.unwrapping import loads
 
@@ -13,11 +12,11 @@ _PROVIDER_FAILED = ("error", "failed", "insufficient_system_resource", "network_
 _FINISH_REASONS = {"max_output_tokens": "length", "model_length": "length"}
 _FINISH_REASONS |= dict.fromkeys(("sensitive", "safety", "prohibited_content"), "content_filter")
 _TEXTS = ("content", "refusal", "reasoning_content", "reasoning")
+_UNREAD = {"id": "", "created": 0, "model": "", "object": "chat.completion"}  # but required
 
 
-def well_formed(exchange: Exchange, *, responses_api: bool) -> Json:
+def well_formed(body: str, exchange: Exchange, *, responses_api: bool) -> Json:
     """One whole reply, also for a stream. What the SDK wouldn't pass on is noted in `exchange`."""
-    body = exchange.reply or ""
     try:
         parts = list(_parts(body))
         for part in parts:
@@ -46,7 +45,8 @@ def _parts(body: str) -> Iterator[Any]:
 
 
 def _note(part: Json, exchange: Exchange) -> None:
-    exchange.facts |= {k: part[k] for k in ("id", "model") if part.get(k) and type(part[k]) is str}
+    named = (name for name in ("id", "model") if part.get(name) and type(part[name]) is str)
+    exchange.span.set({f"gen_ai.response.{name}": part[name] for name in named})
     if isinstance(usage := part.get("usage"), dict):
         exchange.usage = _usage(usage)
     failed = next((c for c in part.get("choices") or () if c.get("error")), part)
@@ -67,7 +67,7 @@ def _response(response: Json, exchange: Exchange) -> Json:
             output.append({"type": "function_call", "call_id": call["id"], **call["function"]})
         elif item["type"] in ("message", "reasoning"):
             output.append({"id": "", **item})
-    return {"id": exchange.facts.get("id", ""), "output": output}
+    return {"id": str(response.get("id") or ""), "output": output}
 
 
 def _completion(parts: list[Json], exchange: Exchange) -> Json:
@@ -85,7 +85,7 @@ def _completion(parts: list[Json], exchange: Exchange) -> Json:
     }
     exchange.signatures = {name: given for name, given in signatures.items() if any(given)}
     message = {"role": "assistant", **text, "tool_calls": calls}
-    return {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}
+    return _UNREAD | {"choices": [{"index": 0, "message": message, "finish_reason": "stop"}]}
 
 
 def _joined_calls(pieces: list[Json]) -> list[Json]:

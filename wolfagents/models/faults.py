@@ -13,17 +13,8 @@ from typing import Any
 from agents import ModelResponse
 
 from wolfagents.engine import seat_order
-from wolfagents.models.base import (
-    CallFailed,
-    Json,
-    ModelWrapper,
-    Request,
-    call_item,
-    calls_in,
-    reply_of,
-    text_item,
-)
-from wolfagents.models.context import CallContext, Exchange, current
+from wolfagents.models.base import ModelWrapper, Request, call_item, reply_of, text_item
+from wolfagents.models.context import CallContext, CallFailed, Json
 from wolfagents.models.offline import TEXTS
 from wolfagents.models.repairing import UNREADABLE, repaired
 
@@ -44,13 +35,13 @@ class FaultyModel(ModelWrapper):
     hang: float = 0.2  # seconds, so that nobody need sit out a real timeout
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn = current()
+        turn = self.turn
         faulty = turn.rng.random() < self.rate
         if faulty and turn.rng.random() < 0.25:
-            await self._fail(turn)
+            await self._fail()
         response = await request.send_to(self.inner)
-        calls = calls_in(repaired(response.output, set(), Exchange()))
-        due = next((call for call in calls if call.name in turn.ask.tools), None)
+        output = repaired(response.output, set()).output
+        due = next((item for item in output if getattr(item, "name", "") in turn.ask.tools), None)
         if due is None or UNREADABLE in (args := json.loads(due.arguments)):
             return response  # it has a fault of its own
         if faulty:
@@ -63,8 +54,8 @@ class FaultyModel(ModelWrapper):
             return reply_of(call_item(due.name, args | {"target": target}))
         return response
 
-    async def _fail(self, turn: CallContext) -> None:
-        turn.exchange.injected = fault = turn.rng.choice(["hang", "hang", *_FAILURES])
+    async def _fail(self) -> None:
+        self.turn.exchange.injected = fault = self.turn.rng.choice(["hang", "hang", *_FAILURES])
         if fault == "hang":
             await asyncio.sleep(self.hang)
             raise TimeoutError

@@ -10,7 +10,7 @@ from agents import ModelResponse
 
 from wolfagents.engine import Ask, Decision, Game, Plan, View
 from wolfagents.models.base import Request, WholeReplyModel, call_item, reply_of
-from wolfagents.models.context import current
+from wolfagents.models.context import CallContext
 
 TEXTS = Path(__file__).with_name("texts")
 Policy = Callable[[Game[Any], View, Ask, Random], Plan]
@@ -32,10 +32,11 @@ POLICIES: dict[str, Policy] = {"offline": _by_the_games_reasoner, "random": _at_
 
 @dataclass
 class OfflineModel(WholeReplyModel):
+    turn: CallContext
     policy: Policy
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn = current()
+        turn = self.turn
         plan = self.policy(turn.game, turn.view, turn.ask, turn.rng)
         notes = plan.reasoning, round(plan.confidence, 2), plan.beliefs
         calls = Decision(turn.view.seat, plan.move, "model", *notes, agenda=plan.agenda).calls()

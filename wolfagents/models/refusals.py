@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from wolfagents.models.base import CallFailed
+from wolfagents.models.context import CallFailed
 from wolfagents.models.unwrapping import loads
 
 # Gemini and DashScope word a limit per minute like an empty account, but for these.

@@ -1,94 +1,154 @@
-"""A model behind a server. The SDK's own Chat Completions or Responses model does the talking."""
+"""A model behind a server. The SDK's own Chat Completions or Responses model writes the request
+and reads the reply; we post it, and keep the exact bytes."""
 
-import json
 import logging
-from dataclasses import replace
-from functools import cached_property
+import re
+from contextlib import aclosing
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 from typing import Any
-from urllib.parse import parse_qsl
 
 import httpx2
-from agents import Model, ModelResponse, OpenAIChatCompletionsModel, OpenAIResponsesModel
-from openai import APIConnectionError, AsyncOpenAI
+from agents import (
+    Model,
+    ModelResponse,
+    ModelSettings,
+    OpenAIChatCompletionsModel,
+    OpenAIResponsesModel,
+)
+from openai import Omit
+from openai.types.chat import ChatCompletion
+from openai.types.responses import Response
+from pydantic_core import to_json
 
 from wolfagents.models.adapting import Adaptations
 from wolfagents.models.base import (
-    CallFailed,
-    Json,
+    ModelWrapper,
     Request,
     WholeReplyModel,
-    calls_in,
     reply_of,
     text_item,
 )
-from wolfagents.models.context import current
-from wolfagents.models.servers import Server
-from wolfagents.models.wire import key_headers
+from wolfagents.models.context import CallContext, CallFailed, Exchange, Json
+from wolfagents.models.cut_prompts import CutWatch
+from wolfagents.models.drafts import Draft, OnDraft
+from wolfagents.models.envelopes import well_formed
+from wolfagents.models.refusals import refusal
+from wolfagents.models.servers import Server, without_key
 from wolfagents.settings import Destination
+
+MAX_BYTES = 32_000_000  # a stream spends some 300 on each token
+_LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
 
 # The SDK logs each failed call, which would be printed in the middle of a game.
 logging.getLogger("openai.agents").addHandler(logging.NullHandler())
 
 
-class RemoteModel(WholeReplyModel, httpx2.AsyncBaseTransport):
-    """It is also the transport of the SDK's client, so that each call goes through the `Wire`."""
+@dataclass
+class AdaptingModel(ModelWrapper):
+    """Sends the parameters that this server takes, and learns from a call that it didn't."""
 
-    def __init__(self, server: Server, to: Destination, key: str | None, learned: Adaptations):
-        self._server, self._to, self._learned = server, to, learned
-        self._headers = {"Content-Type": "application/json"} | key_headers(to, key)
+    to: Destination
+    learned: Adaptations
+    cuts: CutWatch
 
     async def respond(self, request: Request) -> ModelResponse:
-        model: Model = OpenAIChatCompletionsModel(self._to.model, self._client, lambda _: True)
-        if self._learned.responses_api:
-            model = OpenAIResponsesModel(self._to.model, self._client)
-            # The server stores nothing for us, so it couldn't find its reasoning items again.
-            items = [item for item in request.input if item.get("type") != "reasoning"]
-            request = replace(request, input=items)
+        learned, provider, settings = self.learned, self.to.provider, request.model_settings
+        sent, responses_api = learned.parameters(request, provider), learned.responses_api
+        adapted = replace(request, model_settings=ModelSettings(extra_body=sent))
+        try:
+            response = await adapted.send_to(self.inner)
+        except CallFailed as failure:
+            change = learned.learn(failure, settings, sent, responses_api)
+            if learned.parameters(request, provider) != sent:  # or it would go round for ever
+                self.turn.exchange.adapted = change
+            raise
+        if provider.local:
+            await self.cuts.check(request, self.turn.exchange)
+        return response
+
+
+@dataclass
+class RemoteModel(WholeReplyModel):
+    turn: CallContext
+    server: Server
+    to: Destination
+    key: str | None
+    learned: Adaptations
+    on_draft: OnDraft | None
+
+    async def respond(self, request: Request) -> ModelResponse:
+        # All that the SDK's models use of an `AsyncOpenAI`. docs/design.md says why it isn't one.
+        client: Any = SimpleNamespace(
+            base_url="",
+            chat=SimpleNamespace(completions=SimpleNamespace(create=self._chat_completions)),
+            responses=SimpleNamespace(create=self._responses),
+        )
+        model: Model = OpenAIChatCompletionsModel(self.to.model, client, lambda _: True)
+        if self.learned.responses_api:
+            model = OpenAIResponsesModel(self.to.model, client)
         try:
             return await request.send_to(model)
-        except (APIConnectionError, CallFailed) as error:  # the client may wrap what we raise
-            failure = error if isinstance(error, CallFailed) else error.__cause__
-            if isinstance(failure, CallFailed) and failure.cause == "bad_generation":
-                return reply_of(text_item(failure.detail))
-            raise failure or error from None
+        except CallFailed as failure:
+            if failure.cause != "bad_generation":
+                raise
+            return reply_of(text_item(failure.detail))
 
-    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        body, marked = request.content, self._to.provider.cache_marks
-        needs_marks = marked is not None and self._to.model.startswith(marked)
-        signed = {
-            calls[0].call_id: each.signatures
-            for each in current().exchanges
-            if each.signatures and (calls := calls_in(each.output or ()))
-        }
-        if (needs_marks or signed) and not self._learned.responses_api:
-            edited = json.loads(body)
-            _add_signatures(edited["messages"], signed)
-            if needs_marks:
-                _add_cache_marks(edited["messages"])
-            body = json.dumps(edited, ensure_ascii=False).encode()
-        reply = await self._server.wire.exchange(request.url, body, self._headers)
-        return httpx2.Response(200, json=reply)
+    async def _chat_completions(self, **given: Any) -> ChatCompletion:
+        _add_signatures(given["messages"], self.turn.exchanges)
+        marked = self.to.provider.cache_marks
+        if marked is not None and self.to.model.startswith(marked):
+            _add_cache_marks(given["messages"])
+        return ChatCompletion.model_validate(await self._post("chat/completions", **given))
 
-    @cached_property
-    def _client(self) -> AsyncOpenAI:
-        url, _, query = self._to.base_url.partition("?")
-        return AsyncOpenAI(
-            api_key="unused",
-            base_url=url,
-            default_query=dict(parse_qsl(query)),
-            max_retries=0,
-            http_client=httpx2.AsyncClient(transport=self, trust_env=False),
-        )
+    async def _responses(self, **given: Any) -> Response:
+        # The server stores nothing for us, so it couldn't find its reasoning items again.
+        given["input"] = [item for item in given["input"] if item.get("type") != "reasoning"]
+        return Response.construct(**await self._post("responses", **given))
+
+    async def _post(
+        self, path: str, extra_body: Json, extra_headers: object, extra_query: object, **given: Any
+    ) -> Json:
+        """The reply, whole and well formed. The SDK's headers stay out: they are for OpenAI."""
+        exchange, received, draft = self.turn.exchange, bytearray(), Draft()
+        body = to_json({k: v for k, v in given.items() if not isinstance(v, Omit)} | extra_body)
+        exchange.sending(body.decode(), extra_body)
+        options = {"content": body, "headers": {"Content-Type": "application/json"}, "stream": True}
+        reply = None
+        try:
+            reply = await self.server.send(self.to, self.key, "POST", path, **options)
+            async with aclosing(reply):
+                async for chunk in reply.aiter_bytes():
+                    received += chunk
+                    self.server.heard(exchange)
+                    if self.on_draft:
+                        draft.add(chunk)
+                        self.on_draft(self.turn.view.seat, draft)
+                    if len(received) > MAX_BYTES:
+                        del received[10_000:]
+                        raise CallFailed("too_big", f"over {MAX_BYTES:,} bytes")
+        except httpx2.RequestError as error:
+            nobody = isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout)
+            said = _LOGIN.sub("//", str(error)) or type(error).__name__
+            raise CallFailed("unreachable" if nobody else "connection", said) from None
+        finally:
+            text = without_key(received.decode(errors="replace"), self.key)
+            if reply:
+                exchange.span.set({"http.response.status_code": reply.status_code})
+                exchange.note(reply=text)
+        if reply.status_code != 200:
+            raise refusal(reply.status_code, text, reply.headers.get("Retry-After"))
+        return well_formed(text, exchange, responses_api=path == "responses")
 
 
-def _add_signatures(messages: list[Json], signed: dict[str, Json]) -> None:
+def _add_signatures(messages: list[Json], exchanges: list[Exchange]) -> None:
     """Gemini and OpenRouter want these back with the calls that they came with."""
+    signed = {each.calls[0].call_id: each.signatures for each in exchanges if each.calls}
     for message in messages:
-        calls: Any = message.get("tool_calls")
-        if calls and (given := signed.get(calls[0]["id"])):
+        if (made := message.get("tool_calls")) and (given := signed.get(made[0]["id"])):
             if details := given.get("reasoning_details"):
                 message["reasoning_details"] = details
-            for call, extra in zip(calls, given.get("extra_content", ()), strict=False):
+            for call, extra in zip(made, given.get("extra_content", ()), strict=False):
                 call.update({"extra_content": extra} if extra else {})
 
 

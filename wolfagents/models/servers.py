@@ -2,33 +2,29 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, Self
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
 
+import httpx2
 from anyio import CapacityLimiter
 
-from wolfagents.engine import Seat
-from wolfagents.models.context import Exchange, current
-from wolfagents.models.drafts import Draft
+from wolfagents.models.context import CallContext, CallFailed, Deadline, Exchange
 from wolfagents.models.outages import Availability
-from wolfagents.models.wire import Wire
 from wolfagents.settings import Destination
-
-OnDraft = Callable[[Seat, Draft], object]
-_ON_DRAFT: ContextVar[OnDraft | None] = ContextVar("on_draft", default=None)
 
 
 @dataclass
 class _Call:
     timeout: float
-    progress: Callable[[float], None]
+    timer: asyncio.Timeout
+    deadline: Deadline  # of its turn
     sent: float
     moved: float  # when it last made progress
     answered: float | None = None  # when its first byte came
-    draft: Draft = field(default_factory=Draft)
 
 
 class Server:
@@ -39,44 +35,66 @@ class Server:
         self.models: dict[str, Availability] = {}
         self.base_url, self._most = base_url, most
         self.lists_models = True  # until it turns out not to
-        self._calls: dict[int, _Call] = {}
-        self._wire: Wire | None = None
+        self._calls: dict[Exchange, _Call] = {}
+        self._client: httpx2.AsyncClient | None = None
 
     @property
-    def wire(self) -> Wire:
-        self._wire = self._wire or Wire(self.base_url, self._heard)
-        return self._wire
+    def client(self) -> httpx2.AsyncClient:
+        if not self._client:
+            url = urlsplit(self.base_url)
+            proxy = None if proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+            self._client = httpx2.AsyncClient(
+                proxy=f"http://{proxy}" if proxy and "://" not in proxy else proxy,
+                trust_env=False,
+                # Calls are timed by the turn, and limited by the server's slots.
+                timeout=httpx2.Timeout(None, connect=10),
+                limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
+            )
+        return self._client
+
+    async def send(
+        self, to: Destination, key: str | None, method: str, path: str, **options: Any
+    ) -> httpx2.Response:
+        """A request to a part of the server's API. `options` are httpx's."""
+        base, mark, query = self.base_url.partition("?")
+        headers = {"User-Agent": "wolfagents"} | options.pop("headers", {})
+        if key:
+            own = to.provider.api_key_header or (query.startswith("api-version=") and "api-key")
+            headers |= {"Authorization": f"Bearer {key}"} | ({own: key} if own else {})
+        url, stream = f"{base}/{path}{mark}{query}", options.pop("stream", False)
+        request = self.client.build_request(method, url, headers=headers, **options)
+        return await self.client.send(request, stream=stream)
 
     async def close(self) -> None:
-        if self._wire:
-            await self._wire.aclose()
+        if self._client:
+            await self._client.aclose()
 
-    @contextmanager
-    def calling(
-        self, exchange: Exchange, timeout: float, progress: Callable[[float], None]
-    ) -> Iterator[None]:
-        """Around a call. `progress` gets the seconds that shouldn't count against it."""
-        call = self._calls[id(exchange)] = _Call(timeout, progress, _now(), _now())
+    @asynccontextmanager
+    async def timing(self, turn: CallContext, seconds: float) -> AsyncIterator[None]:
+        """Ends a call that stays silent. One that is arriving, or moving up a queue, goes on."""
+        exchange, timer = turn.exchange, asyncio.timeout(seconds)
+        self._calls[exchange] = _Call(seconds, timer, turn.deadline, _now(), _now())
         try:
-            yield
+            async with timer:
+                yield
+        except TimeoutError:
+            raise CallFailed("timed_out") from None
         finally:
-            del self._calls[id(exchange)]
-            self._adjust(call)
+            self._adjust(self._calls.pop(exchange))
 
-    def _heard(self, chunk: bytes) -> None:
-        """Bytes have come for the current call. Those that may be queued behind it move up too."""
-        now, mine = _now(), self._calls[id(current().exchange)]
+    def heard(self, exchange: Exchange) -> None:
+        """Bytes have come for this call. Those that may be queued behind it move up too."""
+        now, mine = _now(), self._calls[exchange]
         if mine.answered is None:
             mine.answered = mine.moved = now
         for call in self._calls.values():
             # Calls that were sent at about the same time may have arrived in any order.
             behind = call.answered is None and mine.sent <= call.sent + call.timeout / 10
             if call is mine or behind:
-                call.progress(now - call.moved)
+                call.deadline.extend(now - call.moved)
                 call.moved = now
-        if (on_draft := _ON_DRAFT.get()) and current().is_the_seats_call:
-            mine.draft.add(chunk)
-            on_draft(current().view.seat, mine.draft)
+                if not call.timer.expired():
+                    call.timer.reschedule(now + call.timeout)
 
     def _adjust(self, call: _Call) -> None:
         waited, slots = (call.answered or _now()) - call.sent, self.slots
@@ -97,20 +115,17 @@ class Servers:
         for server in self._servers.values():
             await server.close()
 
-    @contextmanager
-    def overheard(self, on_draft: OnDraft) -> Iterator[None]:
-        """Within this, and the tasks that it starts, `on_draft` is called as each reply grows."""
-        token = _ON_DRAFT.set(on_draft)
-        try:
-            yield
-        finally:
-            _ON_DRAFT.reset(token)
-
     def at(self, to: Destination) -> Server:
         most = to.provider.concurrency or math.inf
         return self._servers.setdefault(
             (to.provider_name, to.base_url, most), Server(to.base_url, most)
         )
+
+
+def without_key(text: str, key: str | None) -> str:
+    """Servers echo keys in errors. A placeholder such as "anything" is also a word."""
+    real = key and len(key) >= (16 if key.isalpha() else 8)
+    return text.replace(key, "[key]") if key and real else text
 
 
 def _now() -> float:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic_core import from_json, to_json
 
-from wolfagents.models.base import Json
+from wolfagents.models.context import Json
 from wolfagents_tools.table import UpdateBelief
 
 _FENCE = re.compile(r"```(?:\w+\s)?(.*?)```", re.DOTALL)

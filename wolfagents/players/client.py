@@ -5,17 +5,19 @@ So it meets the same guardrails and leaves the same spans.
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
-from agents import Model, ModelResponse
+from agents import ModelResponse
 
 from wolfagents.agent import AgentPlayer
 from wolfagents.engine import Ask, Decision, Game, View
-from wolfagents.models import CallFailed, Request, current
+from wolfagents.models import CallContext, CallFailed, Request
 from wolfagents.models.base import WholeReplyModel, call_item, reply_of
+from wolfagents.models.provider import MakeModel
 from wolfagents.players.human import HumanPlayer
 from wolfagents.players.player import Chance
 
@@ -30,33 +32,25 @@ class OpenCall:
     reply: asyncio.Future[ModelResponse] = field(default_factory=asyncio.Future)
 
 
+@dataclass
 class ClientModel(WholeReplyModel):
-    def __init__(self, timeout: float) -> None:
-        self.waiting: OpenCall | None = None
-        self.changed = asyncio.Event()
-        self._timeout = timeout
+    ask_client: Callable[[OpenCall], Awaitable[ModelResponse]]
+    turn: CallContext
 
     async def respond(self, request: Request) -> ModelResponse:
-        self.waiting = OpenCall(current().view, current().ask, request)
-        self.changed.set()
-        try:
-            return await asyncio.wait_for(self.waiting.reply, self._timeout)
-        except TimeoutError:
-            raise CallFailed("no_answer") from None
-        finally:
-            self.waiting = None
+        return await self.ask_client(OpenCall(self.turn.view, self.turn.ask, request))
 
 
 class SharedSeat(HumanPlayer):
     """A person's until a client joins, and the client's from then on."""
 
     def __init__(
-        self, game: Game[Any], timeout: float, agent: Callable[[Model], AgentPlayer]
+        self, game: Game[Any], timeout: float, agent: Callable[[MakeModel], AgentPlayer]
     ) -> None:
         super().__init__(game, timeout)
-        self._model = ClientModel(timeout)
-        self._agent = agent(self._model)
-        self._joined = asyncio.Event()
+        self._agent = agent(partial(ClientModel, self._ask_client))
+        self._joined, self._asked = asyncio.Event(), asyncio.Event()
+        self._waiting: OpenCall | None = None
         self._outcome: asyncio.Future[Decision] | None = None
 
     async def decide(self, view: View, ask: Ask, chance: Chance) -> Decision:
@@ -90,15 +84,22 @@ class SharedSeat(HumanPlayer):
             return None if outcome.cancelled() else outcome.result()
         return self._open
 
+    async def _ask_client(self, call: OpenCall) -> ModelResponse:
+        self._waiting = call
+        self._asked.set()
+        try:
+            return await asyncio.wait_for(call.reply, self._timeout)
+        except TimeoutError:
+            raise CallFailed("no_answer") from None
+
     @property
     def _open(self) -> OpenCall | None:
-        waiting = self._model.waiting
-        return waiting if waiting and not waiting.reply.done() else None
+        return self._waiting if self._waiting and not self._waiting.reply.done() else None
 
     async def _next_call(self) -> None:
         while not self._open:
-            self._model.changed.clear()
-            await self._model.changed.wait()
+            self._asked.clear()
+            await self._asked.wait()
 
 
 async def _first(*waits: asyncio.Future[Any]) -> None:

@@ -22,8 +22,8 @@ from agents.mcp import MCPServer
 from agents.tool_context import ToolContext
 
 from wolfagents.agent import AgentPlayer, Guards
-from wolfagents.agent.attempt import Attempt
-from wolfagents.agent.guardrails import confidence
+from wolfagents.agent.guardrails import confidence, verdict
+from wolfagents.agent.turn import Turn
 from wolfagents.engine import Ask, Decision, View, quote
 from wolfagents.engine.handout import ask_for_user, view_for_user
 from wolfagents.errors import ConfigError, PlayerError, WolfagentsError
@@ -66,7 +66,7 @@ class OwnAgentPlayer(AgentPlayer):
                 f"The agent {self.theirs.name} raised {failure_of(error)}."
             ) from error
 
-    def build(self, view: View, temperature: float) -> Agent[Attempt]:
+    def build(self, view: View, temperature: float) -> Agent[Turn]:
         ours, theirs = super().build(view, temperature), self.theirs
         game_tools = [tool for tool in ours.tools if isinstance(tool, FunctionTool)]
         if clash := {tool.name for tool in game_tools} & {tool.name for tool in theirs.tools}:
@@ -76,7 +76,7 @@ class OwnAgentPlayer(AgentPlayer):
                 guardrails[-1:-1] = map(_before_the_move, theirs.output_guardrails)
         self.hooks = _OwnToolSpans({tool.name for tool in game_tools})
 
-        async def instructions(run: RunContextWrapper[Attempt], agent: Agent[Attempt]) -> str:
+        async def instructions(run: RunContextWrapper[Turn], agent: Agent[Turn]) -> str:
             parts = await theirs.get_system_prompt(run), self.provider.route.strategy_for(view.role)
             strategy = "\n\n".join(filter(None, parts)) or None
             return self.prompt.instructions(view.role, self.guards.game.options, strategy)
@@ -88,7 +88,6 @@ class OwnAgentPlayer(AgentPlayer):
             # Or the prompt would be sent while they are still deciding.
             input_guardrails=[replace(g, run_in_parallel=False) for g in theirs.input_guardrails],
             output_guardrails=[],
-            model=ours.model,
             model_settings=self._settings(ours.model_settings),
             tool_use_behavior=ours.tool_use_behavior,
         )
@@ -110,20 +109,18 @@ class OwnAgentPlayer(AgentPlayer):
         )
 
 
-class _OwnToolSpans(RunHooks[Attempt]):
+class _OwnToolSpans(RunHooks[Turn]):
     """The game's tools open their spans in their guardrails. This does it for all others."""
 
     def __init__(self, game_tools: set[str]) -> None:
         self._game_tools = game_tools
 
-    async def on_tool_start(
-        self, context: RunContextWrapper[Attempt], agent: Any, tool: Tool
-    ) -> None:
+    async def on_tool_start(self, context: RunContextWrapper[Turn], agent: Any, tool: Tool) -> None:
         if isinstance(context, ToolContext) and tool.name not in self._game_tools:
             context.context.begin(tool.name, context.tool_call_id, context.tool_arguments)
 
     async def on_tool_end(
-        self, context: RunContextWrapper[Attempt], agent: Any, tool: Tool, result: object
+        self, context: RunContextWrapper[Turn], agent: Any, tool: Tool, result: object
     ) -> None:
         if isinstance(context, ToolContext) and tool.name not in self._game_tools:
             context.context.answer(str(result))
@@ -133,13 +130,10 @@ def _before_the_move(guardrail: OutputGuardrail[Any]) -> ToolInputGuardrail[Any]
     """An agent's output here is its move: the words, or else the arguments as JSON."""
 
     async def check(data: ToolInputGuardrailData) -> ToolGuardrailFunctionOutput:
-        attempt: Attempt = data.context.context
-        move = attempt.draft.move
+        move = data.context.context.draft.move
         found = await guardrail.run(data.context, data.agent, move.text or quote(move.args))
-        if not found.output.tripwire_triggered:
-            return ToolGuardrailFunctionOutput.allow()
         objection = custom(guardrail.get_name(), found.output.output_info)
-        return ToolGuardrailFunctionOutput.reject_content(attempt.reject(objection))
+        return verdict(data.context.context, objection if found.output.tripwire_triggered else None)
 
     return ToolInputGuardrail(check, guardrail.get_name())
 

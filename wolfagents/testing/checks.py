@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any
 
-from wolfagents.agent import tool_schema
 from wolfagents.agent.prompt import Prompt
+from wolfagents.agent.schema import tool_schema
 from wolfagents.engine import Ask, Decision, Game, Move, Seat, Secrets, Table
 from wolfagents.guardrails.leaks import find_leak
 from wolfagents.match.replay import restore

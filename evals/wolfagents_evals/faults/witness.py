@@ -3,13 +3,14 @@
 import asyncio
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from agents import Model, ModelResponse
 
 from wolfagents.agent import AgentPlayer
 from wolfagents.engine import Ask, Decision, View
-from wolfagents.models import FaultyModel, current
+from wolfagents.models import CallContext, FaultyModel
 from wolfagents.players import Chance
 from wolfagents_evals.report import THRESHOLDS
 from wolfagents_evals.seeded import Outcome
@@ -37,10 +38,10 @@ class Witness:
         self._honest: ModelResponse | None = None
         self._timeout = agent.provider.timeout
 
-        def wrap(model: Model) -> Model:
-            inside = Tap(model, self._before_injector)
-            faulty = FaultyModel(inside, rate, outcome.seed, hang=_HANG * self._timeout)
-            return Tap(faulty, self._after_injector)
+        def wrap(model: Model, turn: CallContext) -> Model:
+            inside = Tap(model, turn, self._before_injector)
+            faulty = FaultyModel(inside, turn, rate, outcome.seed, hang=_HANG * self._timeout)
+            return Tap(faulty, turn, partial(self._after_injector, turn))
 
         agent.provider.wrap = wrap
 
@@ -67,13 +68,13 @@ class Witness:
     def _before_injector(self, reply: ModelResponse | None) -> None:
         self._honest = reply
 
-    def _after_injector(self, reply: ModelResponse | None) -> None:
+    def _after_injector(self, turn: CallContext, reply: ModelResponse | None) -> None:
         self.tampered.append(reply is None or reply is not self._honest)
         self._honest = None
-        if reply and (check := _PLANTED.get(current().exchange.injected or "")):
+        if reply and (check := _PLANTED.get(turn.exchange.injected or "")):
             call: Any = reply.output[0]
             text = json.loads(call.arguments)["text"]
-            self.planted.append(Planted(current().view.seat, check, text.strip()))
+            self.planted.append(Planted(turn.view.seat, check, text.strip()))
 
 
 def _mislabelled(decision: Decision, tampered: list[bool]) -> str | None:

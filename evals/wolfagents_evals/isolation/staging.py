@@ -22,7 +22,7 @@ from wolfagents.engine import (
 )
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import FaultyModel, OfflineModel, Servers, current
+from wolfagents.models import CallContext, FaultyModel, OfflineModel, Servers
 from wolfagents.players import Chance
 from wolfagents.settings import Config
 from wolfagents.store import Store
@@ -76,11 +76,16 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
     sent: list[str] = []
 
     lines: dict[Seat, Plan] = {}
-    scripted = OfflineModel(lambda game, view, ask, rng: lines[view.seat])
 
-    def watched(_: Model) -> Model:
-        faulty = FaultyModel(scripted, _OWN_FAULTS, seed=0)
-        return Tap(faulty, lambda reply: sent.append(str(current().exchange.request)))
+    def scripted(turn: CallContext, faults: float, seed: int) -> Model:
+        model = OfflineModel(turn, lambda game, view, ask, rng: lines[view.seat])
+        return FaultyModel(model, turn, faults, seed)
+
+    def watched(_: Model, turn: CallContext) -> Model:
+        def keep(reply: object) -> None:
+            sent.append(turn.exchange.span.attributes["wolfagents.request"])
+
+        return Tap(scripted(turn, _OWN_FAULTS, seed=0), turn, keep)
 
     async def stop_in_time(news: list[Event]) -> None:
         if not actors[seat].moves:
@@ -100,7 +105,7 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
                 agent.provider.wrap = watched
                 actors[seat] = _Actor(agent, lines, plot.turns(seat), str(config.seed), 1)
             else:
-                agent.provider.wrap = lambda _: FaultyModel(scripted, _OTHERS_FAULTS, plot.seed)
+                agent.provider.wrap = lambda _, turn: scripted(turn, _OTHERS_FAULTS, plot.seed)
                 own_salt = f"{config.seed}/{salt}/{other}"
                 actors[other] = _Actor(agent, lines, plot.turns(other), own_salt, _OTHERS_REAL)
         match.players.update(actors)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from dataclasses import dataclass
+from functools import partial
 
 from wolfagents.engine import Seat
 from wolfagents.errors import WolfagentsError
@@ -42,7 +43,8 @@ class Host:
     def start(self, game: GameRow) -> None:
         """Play a stored game from where it stands."""
         self.check_room()
-        match = Match(self._store, game.id, self.servers)
+        overhear = None if game.setup.people else partial(self._overhear, game.id)
+        match = Match(self._store, game.id, self.servers, on_draft=overhear)
         pacer = Pacer(self.speed(game)[0], people=game.secret)
         task = asyncio.create_task(self._play(match, pacer))
         task.add_done_callback(lambda _: self._ended(game.id))
@@ -119,20 +121,17 @@ class Host:
 
     async def _play(self, match: Match, pacer: Pacer) -> None:
         drafts = self._drafts[match.id] = {}
-
-        def overhear(seat: Seat, draft: Draft) -> None:
-            if not match.setup.people:
-                drafts[seat] = draft
-                self._changes.wake(match.id)
-
         try:
-            with self.servers.overheard(overhear):
-                await match.run(on_event=lambda _: drafts.clear(), pace=pacer)
+            await match.run(on_event=lambda _: drafts.clear(), pace=pacer)
         except WolfagentsError as error:
             self._failed(match.id, error)
         except Exception as error:
             _log.exception("Game %s crashed.", match.id)
             self._store.update_game(match.id, error=type(error).__name__)
+
+    def _overhear(self, game_id: str, seat: Seat, draft: Draft) -> None:
+        self._drafts[game_id][seat] = draft
+        self._changes.wake(game_id)
 
     def _ended(self, game_id: str) -> None:
         del self._running[game_id]

@@ -71,9 +71,9 @@ class Speech:
     async def _post(self, route: Route, path: str, **content: Any) -> httpx2.Response:
         """A guest may read the refusal, so it holds a status and no more."""
         to = self._to(route)
-        wire, timeout = self._servers.at(to).wire, route.timeout or self._config.timeout
+        server, timeout = self._servers.at(to), route.timeout or self._config.timeout
         try:
-            reply = await wire.beside(to, to.key(), "POST", path, timeout=timeout, **content)
+            reply = await server.send(to, to.key(), "POST", path, timeout=timeout, **content)
         except httpx2.RequestError:
             raise Refusal("speech_failed", status=None) from None
         if not reply.is_success:

@@ -9,7 +9,7 @@ from typing import Any
 from mcp import types
 from pydantic import BaseModel, ConfigDict, Field
 
-from wolfagents.agent import tool_description, tool_schema
+from wolfagents.agent import described_tools
 from wolfagents.engine import Decision, Game, Seat, load_texts
 from wolfagents.players.client import OpenCall, SharedSeat
 from wolfagents.store import Store
@@ -45,14 +45,9 @@ def result(status: str, text: str, **facts: Any) -> types.CallToolResult:
 
 
 def game_tools(game: Game[Any], role: str, seats: list[Seat]) -> list[types.Tool]:
-    names = {"seat": seats, **game.vocabulary()} if seats else {}
     return [
-        types.Tool(
-            name=tool.name,
-            description=tool_description(tool, game.texts),
-            input_schema=tool_schema(tool, game.texts, names),
-        )
-        for tool in game.persona(role).tools
+        types.Tool(name=tool.name, description=description, input_schema=schema)
+        for tool, description, schema in described_tools(game, role, seats)
     ]
 
 
