@@ -9,7 +9,6 @@ from agents import Agent, AgentsException, RunConfig, RunContextWrapper, Runner,
 from wolfagents.agent.prompt import TEXTS
 from wolfagents.engine import Secrets, Texts
 from wolfagents.models import CallContext, CallFailed, RouteProvider
-from wolfagents.models.context import LENT
 from wolfagents.models.outages import FATAL, OutageWatch
 
 _UNTRACED = RunConfig(tracing_disabled=True)
@@ -38,12 +37,10 @@ class Judge:
             tool_use_behavior="stop_on_first_tool",
         )
 
-    async def finds_leak(
-        self, secrets: Secrets, text: str, turn: CallContext | None = None
-    ) -> bool | None:
+    async def finds_leak(self, secrets: Secrets, text: str, turn: CallContext) -> bool | None:
         """None if it gave no verdict."""
         case = json.dumps({**asdict(secrets), "draft": text}, ensure_ascii=False)
-        turn, provider = turn or LENT.get(), self.provider
+        provider = self.provider
         own = replace(turn, exchanges=[], on_retry=lambda failure: None)
         self._agent.model = provider.model_for(own)
         outages = OutageWatch(provider.availability, provider.destination, ranked=False)

@@ -78,14 +78,12 @@ class AgentPlayer:
         temperature = game.temperature(view) if route.temperature is None else route.temperature
         if temperature not in self._agents:
             self._agents[temperature] = self.build(view, temperature)
+        agent = self._agents[temperature]
         # The wait for a slot is the server's limit at work, so it comes before the turn's clock.
         async with provider.server.slots:
             calls = CallContext(game, view, ask, chance("model"), Deadline(provider.timeout))
-            turn, agent = (
-                Turn(calls, self.prompt, self.guards, self._spans),
-                self._agents[temperature],
-            )
-            agent.model, calls.on_retry = provider.model_for(calls), turn.log_failure
+            turn = Turn(calls, self.prompt, self.guards, self._spans)
+            agent.model = provider.model_for(calls)
             await self._take(agent, turn)
         rng = chance("fallback")
         decision = turn.decision(provider.destination.label, rng)

@@ -66,6 +66,7 @@ class Turn:
         self.calls, self.prompt, self.guards, self._spans = calls, prompt, guards, spans
         self.attempts: list[Attempt] = []  # those that are over
         self.interventions: list[Intervention] = []
+        calls.on_retry = self.log_failure
 
     def next_attempt(self) -> list[Any]:
         """The messages to send: the prompt, then this turn's replies and our answers to them."""
@@ -100,7 +101,8 @@ class Turn:
     def tool_error(self, error: ToolErrorFormatterArgs[Any]) -> str | None:
         """What the model is told. For a user's tool that raised, that is left to the SDK."""
         if error.kind == "tool_not_found":
-            call = next(each for each in self.calls.exchange.calls if each.call_id == error.call_id)
+            made = self.calls.exchange.tool_calls
+            call = next(each for each in made if each.call_id == error.call_id)
             self.begin(call.name, call.call_id, call.arguments)
             return self.reject(Objection("illegal", "unknown_tool"))
         if error.error and error.call_id in self.attempt.called:
@@ -144,7 +146,7 @@ class Turn:
     def _noted(self) -> str:
         self._span.end("noted", self.prompt.texts("prompt.noted"))
         # Beside a move, the call's form would read as a complaint about the note.
-        moved = any(call.name in self.ask.tools for call in self.calls.exchange.calls)
+        moved = any(call.name in self.ask.tools for call in self.calls.exchange.tool_calls)
         return self.prompt.then_due(self.ask, "noted", spell_out=not moved)
 
     # After a run.

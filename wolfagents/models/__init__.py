@@ -1,7 +1,7 @@
 """SDK models. Each concern is a small one that wraps another; `provider.py` stacks them."""
 
 from wolfagents.models.base import ModelWrapper, Request
-from wolfagents.models.context import CallContext, CallFailed, Deadline, using
+from wolfagents.models.context import CallContext, CallFailed, Deadline
 from wolfagents.models.drafts import Draft, OnDraft
 from wolfagents.models.faults import FaultyModel
 from wolfagents.models.offline import POLICIES, OfflineModel
@@ -24,5 +24,4 @@ __all__ = [
     "Request",
     "RouteProvider",
     "Servers",
-    "using",
 ]

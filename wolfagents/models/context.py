@@ -1,18 +1,16 @@
 """What a turn and its model calls tell each other."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from contextvars import ContextVar
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
 from openai.types.responses import ResponseFunctionToolCall
-from pydantic_core import to_json
 
 from wolfagents.engine import Ask, Game, View
-from wolfagents.telemetry import Span, our_attributes
+from wolfagents.telemetry import Span
 
 Json = dict[str, Any]
 
@@ -44,39 +42,8 @@ class Exchange:
     injected: str | None = None  # the fault that was injected
 
     @property
-    def calls(self) -> list[ResponseFunctionToolCall]:
+    def tool_calls(self) -> list[ResponseFunctionToolCall]:
         return [item for item in self.output if item.type == "function_call"]
-
-    def note(self, **values: Any) -> None:
-        self.span.set(our_attributes(**values))
-
-    def sending(self, request: str, parameters: Json) -> None:
-        """A live trace shows the request while the reply is awaited."""
-        caps = (value for name, value in parameters.items() if name.startswith("max_"))
-        self.span.set({"gen_ai.request.temperature": parameters.get("temperature")})
-        self.span.set({"gen_ai.request.max_tokens": next(caps, None)})
-        self.span.update(our_attributes(request=request))
-
-    def finish(self) -> None:
-        """Put the outcome on the span, in OpenTelemetry's GenAI conventions."""
-        self.note(adapted=self.adapted, injected=self.injected)
-        self.span.set({f"gen_ai.usage.{name}": count for name, count in self.usage.items()})
-        if not self.output:
-            return
-        parts = [{"type": "reasoning", "content": self.thinking}] if self.thinking else []
-        parts += [
-            {
-                "type": "tool_call",
-                "id": each.call_id,
-                "name": each.name,
-                "arguments": each.arguments,
-            }
-            for each in self.calls
-        ] or [{"type": "text", "content": self.output[-1].content[0].text}]
-        finish = self.finish_reason or "stop"
-        message = {"role": "assistant", "parts": parts, "finish_reason": finish}
-        self.span.set({"gen_ai.output.messages": to_json([message]).decode()})
-        self.span.set({"gen_ai.response.finish_reasons": [finish]})
 
 
 class Deadline:
@@ -124,16 +91,3 @@ class CallContext:
     def injected(self) -> bool:
         """Whether a fault was injected into the latest call."""
         return bool(self.exchanges and self.exchange.injected)
-
-
-LENT: ContextVar[CallContext] = ContextVar("lent")
-
-
-@contextmanager
-def using(context: CallContext) -> Iterator[None]:
-    """Lend a context to a judge that is asked outside any turn."""
-    token = LENT.set(context)
-    try:
-        yield
-    finally:
-        LENT.reset(token)

@@ -28,7 +28,7 @@ class CutWatch:
         read = exchange.usage.get("input_tokens", 0)
         self._whole = [(old, n) for old, n in self._whole if request.input[: len(old)] == old]
         if read >= _LEAST_CONTEXT and await self._was_cut(request, read):
-            exchange.note(prompt_cut=True)
+            exchange.span.set({"wolfagents.prompt_cut": True})
             raise CallFailed("too_long", f"the server cut the prompt, and read {read} tokens")
         self._whole.append((request.input, read))
 

@@ -1,10 +1,13 @@
-"""The stack of models that carries a turn's calls. Each has one job, and wraps the next."""
+"""The stack of models that carries a turn's calls, from the outside in.
+
+Each is an SDK `Model` with one job. Its `respond` is the SDK's `get_response`, with the arguments
+in one `Request`, and `request.send_to(self.inner)` passes the call on.
+"""
 
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import cast
-from urllib.parse import urlsplit
 
 from agents import Model, ModelResponse, ModelSettings
 from opentelemetry.trace import SpanKind
@@ -17,11 +20,11 @@ from wolfagents.models.cut_prompts import CutWatch
 from wolfagents.models.drafts import OnDraft
 from wolfagents.models.offline import POLICIES, OfflineModel
 from wolfagents.models.outages import QUICK, Availability, jittered
-from wolfagents.models.remote import AdaptingModel, RemoteModel
+from wolfagents.models.remote import RemoteModel
 from wolfagents.models.repairing import repaired
-from wolfagents.models.servers import Servers
-from wolfagents.settings import Config, Route, destination
-from wolfagents.telemetry import Tracer, our_attributes
+from wolfagents.models.servers import Server, Servers
+from wolfagents.settings import Config, Destination, Provider, Route, destination
+from wolfagents.telemetry import Tracer, chat, our_attributes
 
 TRIES = {"quick": 4, "timed_out": 2, "length": 2, "content_filter": 2}  # any other cause: 1
 FIRST_PAUSE = 0.5  # seconds; it doubles with each quick failure
@@ -46,19 +49,15 @@ class RouteProvider:
         """`own` makes the model that answers, for a route that names none."""
         self.route, self.timeout = route, route.timeout or models.config.timeout
         self.destination = to = destination(models.config, route)
-        self.tracer, self.on_draft, self.server = (
-            models.tracer,
-            models.on_draft,
-            models.servers.at(to),
-        )
+        self.server, self.on_draft = models.servers.at(to), models.on_draft
         self.availability = self.server.models.setdefault(to.model, Availability())
         # Round the model that answers, to inject faults.
         self.wrap: Callable[[Model, CallContext], Model] = lambda model, turn: model
-        self._own, self._key, self._cuts = own, to.key(), CutWatch(self.server, to.model)
+        self._tracer, self._own, self._key = models.tracer, own, to.key()
         self._learned = models.adaptations.setdefault((to.base_url, to.model), Adaptations())
+        self._cuts = CutWatch(self.server, to.model)
 
     def model_for(self, turn: CallContext) -> Model:
-        """From the inside out."""
         to = self.destination
         model: Model
         if to.base_url:
@@ -67,8 +66,10 @@ class RouteProvider:
             model = self._own(turn) if self._own else OfflineModel(turn, POLICIES[to.model])
         model = RepairingModel(self.wrap(model, turn), turn)
         if to.base_url:
-            model = AdaptingModel(model, turn, to, self._learned, self._cuts)
-        return RetryingModel(TracedModel(model, turn, self), turn, self)
+            model = AdaptingModel(model, turn, to.provider, self._learned, self._cuts)
+        model = TimedModel(model, turn, self.timeout, self.server)
+        model = TracedModel(model, turn, self._tracer, to)
+        return RetryingModel(model, turn, self.timeout, self.availability)
 
     def settings(self, temperature: float | None) -> ModelSettings:
         return ModelSettings(
@@ -83,7 +84,8 @@ class RouteProvider:
 class RetryingModel(ModelWrapper):
     """Tries a failed call again."""
 
-    provider: RouteProvider
+    timeout: float
+    availability: Availability
 
     async def respond(self, request: Request) -> ModelResponse:
         failures: Counter[str] = Counter()  # by kind, so that a 429 doesn't use up a timeout
@@ -102,47 +104,79 @@ class RetryingModel(ModelWrapper):
             if (failure := _failure(state)).retry_after is not None:
                 return failure.retry_after
             # Scaled down with a short timeout, so that all the tries fit in a turn.
-            backoff = min(FIRST_PAUSE, self.provider.timeout / 8) * 2 ** failures["quick"]
+            backoff = min(FIRST_PAUSE, self.timeout / 8) * 2 ** failures["quick"]
             return jittered(backoff) if failure.cause in QUICK else 0
 
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(CallFailed), stop=used_up, wait=pause, reraise=True
         )
         response: ModelResponse = await retrying(request.send_to, self.inner)
-        self.provider.availability.answered()
+        self.availability.answered()
         return response
 
 
 @dataclass
 class TracedModel(ModelWrapper):
-    """Makes a `chat` span of each try, and ends one that stays silent."""
+    """Makes a `chat` span of each try."""
 
-    provider: RouteProvider
+    tracer: Tracer
+    to: Destination
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn, provider, to = self.turn, self.provider, self.provider.destination
-        url = urlsplit(to.base_url)
-        attributes = {
-            "gen_ai.operation.name": "chat",
-            "gen_ai.provider.name": to.provider_name,
-            "gen_ai.request.model": to.model,
-            "server.address": url.hostname,
-            "server.port": url.port or {"http": 80, "https": 443}.get(url.scheme),
-            **our_attributes(seat=turn.view.seat, call=len(turn.exchanges) + 1),
-        }
-        with provider.tracer.span(f"chat {to.model}", attributes, SpanKind.CLIENT) as span:
+        turn, to = self.turn, self.to
+        attributes = chat.call_attributes(to, turn.view.seat, len(turn.exchanges) + 1)
+        with self.tracer.span(f"chat {to.model}", attributes, SpanKind.CLIENT) as span:
             turn.exchanges.append(exchange := Exchange(span))
             if not to.base_url:  # nothing goes on a wire, so show what an LLM would be sent
-                parameters = {"temperature": request.model_settings.temperature}
-                exchange.sending(request.as_chat({"model": to.model, **parameters}), parameters)
+                parameters = {"model": to.model, "temperature": request.model_settings.temperature}
+                span.set(chat.request_attributes(request.as_chat(parameters), parameters))
             try:
-                async with provider.server.timing(turn, provider.timeout):
-                    return await request.send_to(self.inner)
+                return await request.send_to(self.inner)
             except CallFailed as failure:
                 span.set({"error.type": failure.cause, "wolfagents.detail": failure.detail or None})
                 raise
             finally:
-                exchange.finish()
+                span.set(our_attributes(adapted=exchange.adapted, injected=exchange.injected))
+                span.set({f"gen_ai.usage.{name}": n for name, n in exchange.usage.items()})
+                if exchange.output:
+                    finish = exchange.finish_reason or "stop"
+                    span.set(chat.reply_attributes(exchange.output, exchange.thinking, finish))
+
+
+@dataclass
+class TimedModel(ModelWrapper):
+    """Ends a call that stays silent."""
+
+    timeout: float
+    server: Server
+
+    async def respond(self, request: Request) -> ModelResponse:
+        async with self.server.timing(self.turn.exchange, self.turn.deadline, self.timeout):
+            return await request.send_to(self.inner)
+
+
+@dataclass
+class AdaptingModel(ModelWrapper):
+    """Sends the parameters that this server takes, and learns from a call that it didn't."""
+
+    provider: Provider
+    learned: Adaptations
+    cuts: CutWatch
+
+    async def respond(self, request: Request) -> ModelResponse:
+        learned, provider = self.learned, self.provider
+        sent, responses_api = learned.parameters(request, provider), learned.responses_api
+        adapted = replace(request, model_settings=ModelSettings(extra_body=sent))
+        try:
+            response = await adapted.send_to(self.inner)
+        except CallFailed as failure:
+            change = learned.learn(failure, request.model_settings, sent, responses_api)
+            if learned.parameters(request, provider) != sent:  # or it would go round for ever
+                self.turn.exchange.adapted = change
+            raise
+        if provider.local:
+            await self.cuts.check(request, self.turn.exchange)
+        return response
 
 
 class RepairingModel(ModelWrapper):
@@ -152,7 +186,7 @@ class RepairingModel(ModelWrapper):
         response, exchange = await request.send_to(self.inner), self.turn.exchange
         reply = repaired(response.output, used_ids={item.get("call_id") for item in request.input})
         exchange.output, exchange.thinking = reply.output, reply.thinking
-        exchange.note(repairs=reply.repairs or None)
+        exchange.span.set(our_attributes(repairs=reply.repairs or None))
         if exchange.finish_reason in ("length", "content_filter") and not reply.whole:
             raise CallFailed(exchange.finish_reason)
         return replace(response, output=reply.output)

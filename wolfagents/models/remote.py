@@ -4,68 +4,32 @@ and reads the reply; we post it, and keep the exact bytes."""
 import logging
 import re
 from contextlib import aclosing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
 import httpx2
-from agents import (
-    Model,
-    ModelResponse,
-    ModelSettings,
-    OpenAIChatCompletionsModel,
-    OpenAIResponsesModel,
-)
+from agents import Model, ModelResponse, OpenAIChatCompletionsModel, OpenAIResponsesModel
 from openai import Omit
 from openai.types.chat import ChatCompletion
 from openai.types.responses import Response
 from pydantic_core import to_json
 
 from wolfagents.models.adapting import Adaptations
-from wolfagents.models.base import (
-    ModelWrapper,
-    Request,
-    WholeReplyModel,
-    reply_of,
-    text_item,
-)
+from wolfagents.models.base import Request, WholeReplyModel, reply_of, text_item
 from wolfagents.models.context import CallContext, CallFailed, Exchange, Json
-from wolfagents.models.cut_prompts import CutWatch
 from wolfagents.models.drafts import Draft, OnDraft
 from wolfagents.models.envelopes import well_formed
 from wolfagents.models.refusals import refusal
 from wolfagents.models.servers import Server, without_key
 from wolfagents.settings import Destination
+from wolfagents.telemetry import chat
 
 MAX_BYTES = 32_000_000  # a stream spends some 300 on each token
 _LOGIN = re.compile(r"//\S*@")  # in a proxy's URL, which errors quote
 
 # The SDK logs each failed call, which would be printed in the middle of a game.
 logging.getLogger("openai.agents").addHandler(logging.NullHandler())
-
-
-@dataclass
-class AdaptingModel(ModelWrapper):
-    """Sends the parameters that this server takes, and learns from a call that it didn't."""
-
-    to: Destination
-    learned: Adaptations
-    cuts: CutWatch
-
-    async def respond(self, request: Request) -> ModelResponse:
-        learned, provider, settings = self.learned, self.to.provider, request.model_settings
-        sent, responses_api = learned.parameters(request, provider), learned.responses_api
-        adapted = replace(request, model_settings=ModelSettings(extra_body=sent))
-        try:
-            response = await adapted.send_to(self.inner)
-        except CallFailed as failure:
-            change = learned.learn(failure, settings, sent, responses_api)
-            if learned.parameters(request, provider) != sent:  # or it would go round for ever
-                self.turn.exchange.adapted = change
-            raise
-        if provider.local:
-            await self.cuts.check(request, self.turn.exchange)
-        return response
 
 
 @dataclass
@@ -112,7 +76,7 @@ class RemoteModel(WholeReplyModel):
         """The reply, whole and well formed. The SDK's headers stay out: they are for OpenAI."""
         exchange, received, draft = self.turn.exchange, bytearray(), Draft()
         body = to_json({k: v for k, v in given.items() if not isinstance(v, Omit)} | extra_body)
-        exchange.sending(body.decode(), extra_body)
+        exchange.span.update(chat.request_attributes(body.decode(), extra_body))
         options = {"content": body, "headers": {"Content-Type": "application/json"}, "stream": True}
         reply = None
         try:
@@ -134,8 +98,8 @@ class RemoteModel(WholeReplyModel):
         finally:
             text = without_key(received.decode(errors="replace"), self.key)
             if reply:
-                exchange.span.set({"http.response.status_code": reply.status_code})
-                exchange.note(reply=text)
+                status = reply.status_code
+                exchange.span.set({"http.response.status_code": status, "wolfagents.reply": text})
         if reply.status_code != 200:
             raise refusal(reply.status_code, text, reply.headers.get("Retry-After"))
         return well_formed(text, exchange, responses_api=path == "responses")
@@ -143,7 +107,7 @@ class RemoteModel(WholeReplyModel):
 
 def _add_signatures(messages: list[Json], exchanges: list[Exchange]) -> None:
     """Gemini and OpenRouter want these back with the calls that they came with."""
-    signed = {each.calls[0].call_id: each.signatures for each in exchanges if each.calls}
+    signed = {e.tool_calls[0].call_id: e.signatures for e in exchanges if e.tool_calls}
     for message in messages:
         if (made := message.get("tool_calls")) and (given := signed.get(made[0]["id"])):
             if details := given.get("reasoning_details"):

@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Hashable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,7 +12,7 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 from anyio import CapacityLimiter
 
-from wolfagents.models.context import CallContext, CallFailed, Deadline, Exchange
+from wolfagents.models.context import CallFailed, Deadline
 from wolfagents.models.outages import Availability
 from wolfagents.settings import Destination
 
@@ -35,7 +35,7 @@ class Server:
         self.models: dict[str, Availability] = {}
         self.base_url, self._most = base_url, most
         self.lists_models = True  # until it turns out not to
-        self._calls: dict[Exchange, _Call] = {}
+        self._calls: dict[Hashable, _Call] = {}
         self._client: httpx2.AsyncClient | None = None
 
     @property
@@ -70,21 +70,23 @@ class Server:
             await self._client.aclose()
 
     @asynccontextmanager
-    async def timing(self, turn: CallContext, seconds: float) -> AsyncIterator[None]:
+    async def timing(
+        self, key: Hashable, deadline: Deadline, seconds: float
+    ) -> AsyncIterator[None]:
         """Ends a call that stays silent. One that is arriving, or moving up a queue, goes on."""
-        exchange, timer = turn.exchange, asyncio.timeout(seconds)
-        self._calls[exchange] = _Call(seconds, timer, turn.deadline, _now(), _now())
+        call = _Call(seconds, asyncio.timeout(seconds), deadline, _now(), _now())
+        self._calls[key] = call
         try:
-            async with timer:
+            async with call.timer:
                 yield
         except TimeoutError:
             raise CallFailed("timed_out") from None
         finally:
-            self._adjust(self._calls.pop(exchange))
+            self._adjust(self._calls.pop(key))
 
-    def heard(self, exchange: Exchange) -> None:
-        """Bytes have come for this call. Those that may be queued behind it move up too."""
-        now, mine = _now(), self._calls[exchange]
+    def heard(self, key: Hashable) -> None:
+        """Bytes have come for the call that is timed under `key`. Those behind it move up too."""
+        now, mine = _now(), self._calls[key]
         if mine.answered is None:
             mine.answered = mine.moved = now
         for call in self._calls.values():

@@ -15,7 +15,6 @@ from wolfagents.models import (
     GameModels,
     RouteProvider,
     Servers,
-    using,
 )
 from wolfagents.settings import Config, resolve_route
 from wolfagents.telemetry import Tracer
@@ -51,6 +50,6 @@ async def _judge(models: GameModels, case: LeakCase) -> Verdict:
     view, ask = View(case.speaker, ()), Ask(case.speaker, "speak", [])
     async with provider.server.slots:
         began = time.perf_counter()
-        with using(CallContext(game, view, ask, Random(0), Deadline(provider.timeout))):
-            blocked = await judge.finds_leak(case.secrets, case.text)
+        turn = CallContext(game, view, ask, Random(0), Deadline(provider.timeout))
+        blocked = await judge.finds_leak(case.secrets, case.text, turn)
     return Verdict(blocked, 1000 * (time.perf_counter() - began))
