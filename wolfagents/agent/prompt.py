@@ -91,7 +91,7 @@ class Prompt:
         asked = [
             self._reminder(view, news.stop, ask),
             self.texts(f"asks.{ask.prompt}", **ask.data),
-            self.texts("prompt.notes", notes=notes, erred=spell_out) if notes else "",
+            self.texts.cached("prompt.notes", notes=notes, erred=spell_out) if notes else "",
             self._due(ask, spell_out),
         ]
         question = _defused("\n".join(filter(None, asked)))
@@ -117,7 +117,7 @@ class Prompt:
             call_id = f"{kind}{number:05}"  # nine letters and digits, which even Mistral takes
             arguments = _defused(quote(call.args))
             calls.append({"call_id": call_id, "name": call.tool, "arguments": arguments})
-            results.append({"call_id": call_id, "output": self.texts(f"prompt.{result}")})
+            results.append({"call_id": call_id, "output": self.texts.cached(f"prompt.{result}")})
         return [
             *({"type": "function_call", **call} for call in calls),
             *({"type": "function_call_output", **result} for result in results),
@@ -126,7 +126,7 @@ class Prompt:
 
     def _due(self, ask: Ask, spell_out: bool) -> str:
         """The end of every ask and rejection. Small models do little but what it says."""
-        last_line = self.texts("prompt.due", tools=list(ask.tools), targets=ask.targets)
+        last_line = self.texts.cached("prompt.due", tools=list(ask.tools), targets=ask.targets)
         if not spell_out:
             return last_line
         option = ask.options[0]

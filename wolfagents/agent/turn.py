@@ -124,7 +124,7 @@ class Turn:
             self.draft, move=made, reasoning=reasoning, confidence=stated
         )
         self._spans.accept(self._span, stated)
-        return self.prompt.texts("prompt.accepted")
+        return self.prompt.texts.cached("prompt.accepted")
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:
         stated = {seat: suspicion[seat] for seat in self.view.cards if seat in suspicion}

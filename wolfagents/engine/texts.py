@@ -47,7 +47,7 @@ class Texts:
         jinja.filters.update(gist=_gist)
         jinja.globals.clear()  # no text uses them, and each rendering would copy them
         self._template = cache(jinja.from_string)
-        self._told = lru_cache(maxsize=4096)(self._tell)  # the record and each seat want the same
+        self._cached = lru_cache(maxsize=4096)(lambda key, data: self(key, **from_json(data)))
 
     def __call__(self, key: str, /, **data: Any) -> str:
         if key not in self.entries:
@@ -81,8 +81,12 @@ class Texts:
     def join(self, *sentences: str) -> str:
         return str(self.entries["space"]).join(filter(None, sentences))
 
+    def cached(self, key: str, /, **data: Any) -> str:
+        """For a text that is wanted again and again. `data` must be plain JSON values."""
+        return self._cached(key, to_json(data))
+
     def event(self, event: Event) -> str:
-        return self._told(event.type, to_json(event.data))
+        return self.cached(f"events.{event.type}", **event.data)
 
     def name(self, key: str | None) -> str:
         """What a role, side or cause is called. A seat is its own name."""
@@ -90,9 +94,6 @@ class Texts:
 
     def listed(self, items: Iterable[str | None]) -> str:
         return str(self.entries["comma"]).join(map(self.name, items))
-
-    def _tell(self, type: str, data: bytes) -> str:
-        return self(f"events.{type}", **from_json(data))
 
     def _render(self, source: str, data: dict[str, Any]) -> str:
         if "{" not in source:
