@@ -29,6 +29,7 @@ class Prompt:
         self._left_out: set[int] = set()  # places in the view whose words a provider refused
         self._forgetful = False  # old turns are left out, so plans must be told as events
         self._past: dict[int, list[Message]] = {}  # each turn's messages, once written
+        self._latest: tuple[object, Message] = None, {}  # the last ask, and what it was made of
 
     def instructions(self, role: str, options: object, strategy: str | None = None) -> str:
         """A user's `strategy` takes the place of the role's. It is a value, so it never runs."""
@@ -77,10 +78,13 @@ class Prompt:
         else:
             return False
         self._left_out.update(key for _, key in shown)
-        self._past.clear()
+        self._past, self._latest = {}, (None, {})
         return bool(shown)
 
     def _asking(self, view: View, news: range, ask: Ask, spell_out: bool) -> Message:
+        made_of = news.start, news.stop, ask, spell_out
+        if made_of == self._latest[0]:  # each ask is wanted again, as the next turn's history
+            return self._latest[1]
         lines = [] if news.start else [self.texts("prompt.you", seat=view.seat)]
         omitted = self.texts("prompt.omitted")
         for place in news:
@@ -95,7 +99,8 @@ class Prompt:
             self._due(ask, spell_out),
         ]
         question = _defused("\n".join(filter(None, asked)))
-        return {"role": "user", "content": "\n".join(lines) + "\n\n" + question}
+        self._latest = made_of, {"role": "user", "content": "\n".join(lines) + "\n\n" + question}
+        return self._latest[1]
 
     def _reminder(self, view: View, heard: int, ask: Ask) -> str:
         """Who the seat is and what it knows, which a small model loses in a long transcript."""

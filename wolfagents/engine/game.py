@@ -193,7 +193,7 @@ class Game(ABC, Generic[OptionsT]):
     def secrets(self, view: View) -> Secrets:
         """What the leak check may know of a speaker."""
         known = Secrets(self.texts.lang, view.seat, view.role, names=tuple(view.names.items()))
-        lines = [(e.public, known.unnamed(line)) for e in view.events if (line := _words_in(e))]
+        lines = [(e.public, line) for e in view.events if (line := _words_in(e, known))]
         return replace(
             known,
             private=tuple(line for public, line in lines if not public),
@@ -222,11 +222,11 @@ class Game(ABC, Generic[OptionsT]):
         return []
 
 
-def _words_in(event: Event) -> str | None:
-    """What a player said, thought or planned."""
+def _words_in(event: Event, known: Secrets) -> str | None:
+    """What a player said, thought or planned, with seats in place of names."""
     data = event.data
-    if "speaker" in data:
-        return f"{data['speaker']}: {data['text']}"
+    if "speaker" in data:  # the text alone is in the cache, from when it was a draft
+        return f"{data['speaker']}: {known.unnamed(data['text'])}"
     if event.type == "plan":
-        return "\n".join((data["goal"], *data["steps"]))
-    return data.get("reasoning")
+        return known.unnamed("\n".join((data["goal"], *data["steps"])))
+    return known.unnamed(data["reasoning"]) if data.get("reasoning") else None

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 _WORD = re.compile(r"[\u3400-\u9fff]|[^\W_\u3400-\u9fff]+(?:['’][a-z]+)?")
 
@@ -24,5 +25,5 @@ def share_repeated(text: str, source: str) -> float:
 
 
 @lru_cache(maxsize=1024)
-def _pairs(text: str) -> frozenset[tuple[str, str]]:
-    return frozenset(zip(("", *words(text)), (*words(text), ""), strict=True))
+def _pairs(text: str) -> frozenset[str]:
+    return frozenset(map(" ".join, pairwise(("", *words(text), ""))))

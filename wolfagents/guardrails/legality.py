@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -37,7 +38,7 @@ def parse(
     if not isinstance(given, dict):
         return Objection("illegal", "malformed")
     if given.keys() <= tool.model_fields.keys():  # or a misnamed target would become an abstention
-        given = {name: None for name, field in tool.model_fields.items() if nullable(field)} | given
+        given = dict.fromkeys(_may_be_null(tool)) | given
     try:
         return tool.model_validate(given, context=names)
     except ValidationError as error:
@@ -45,6 +46,11 @@ def parse(
     listed = "; ".join(f"`{(p['loc'] or [tool.name])[0]}`: {p['msg']}" for p in problems)
     first = (problems[0]["loc"] or [tool.name])[0]
     return Objection("illegal", "bad_arguments", {"problems": listed, "argument": first})
+
+
+@cache
+def _may_be_null(tool: type[Tool]) -> list[str]:
+    return [name for name, field in tool.model_fields.items() if nullable(field)]
 
 
 def _why_not(view: View, ask: Ask, move: Move) -> Objection | None:
