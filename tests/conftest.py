@@ -10,7 +10,8 @@ from mock_llm import MockLLM
 
 from wolfagents.games.registry import GAMES
 from wolfagents.games.werewolf.roles import ROLES
-from wolfagents.models import outages, provider
+from wolfagents.models import provider
+from wolfagents.servers import outages
 from wolfagents.settings import PROVIDERS
 from wolfagents.store.record import Store
 from wolfagents_ui import cli as command_line

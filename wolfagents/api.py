@@ -142,7 +142,7 @@ def _run(work: Callable[..., Coroutine[Any, Any, T]], /, *args: Any, **kwargs: A
 
 async def _play_on(store: Store, game_id: str, on_event: OnEvent | None) -> Result:
     from wolfagents.match.runner import Match
-    from wolfagents.models import Servers
+    from wolfagents.servers import Servers
     from wolfagents.telemetry import flush_exports
 
     def relay(row: EventRow) -> None:

@@ -7,7 +7,8 @@ from tables import Village
 
 from wolfagents.agent import AgentPlayer, Guards, Judge
 from wolfagents.engine import Decision
-from wolfagents.models import GameModels, RouteProvider, Servers
+from wolfagents.models import GameModels, RouteProvider
+from wolfagents.servers import Servers
 from wolfagents.settings import Config, resolve_route
 from wolfagents.telemetry import MoveSpans, Tracer
 

@@ -18,7 +18,7 @@ from wolfagents.guardrails import legality
 from wolfagents.match.replay import restore
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents_tools import base
 from wolfagents_tools.adventure import Hurt

@@ -13,7 +13,8 @@ from tables import Village
 from test_replies import ARGS, GOOD, VOTE, WHOLE
 
 import wolfagents
-from wolfagents.models import POLICIES, CallContext, Deadline, OfflineModel, remote
+from wolfagents.models import POLICIES, CallContext, OfflineModel, remote
+from wolfagents.servers import Deadline
 
 TO_RESPONSES = error(404, "This model is only supported in v1/responses.")
 
@@ -89,7 +90,7 @@ def test_a_reply_that_is_still_arriving_is_waited_for(turn):
 
 
 def test_a_reply_that_never_ends_meets_the_outer_bound(turn, monkeypatch):
-    monkeypatch.setattr("wolfagents.models.context.LONGEST_TURN", 5)
+    monkeypatch.setattr("wolfagents.servers.deadline.LONGEST_TURN", 5)
     played = turn(Raw(200, slowly(repeat(": waiting\n\n", 500), 0.02)), timeout=0.4)
     assert played.saves == [("out_of_time", "fallback")]
 

@@ -8,8 +8,7 @@ from mock_llm import MockLLM, Raw, call, move, reply, streamed, valid
 
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
-from wolfagents.models.drafts import Draft
+from wolfagents.servers import Draft, Servers
 from wolfagents.settings import Config, destination, resolve_route
 
 WHY = 'P3 said "狼" twice,\nso \\ I doubt it. 🐺'

@@ -10,7 +10,8 @@ from wolfagents.agent.turn import Turn
 from wolfagents.engine.asks import Ask, Move
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.registry import GAMES
-from wolfagents.models import FaultyModel, context
+from wolfagents.models import FaultyModel
+from wolfagents.servers import deadline
 from wolfagents.settings import Config
 from wolfagents.testing.sandbox import on_virtual_clock
 from wolfagents_evals import seeded
@@ -72,7 +73,7 @@ def test_a_turn_without_a_deadline_is_found(failing, monkeypatch):
     monkeypatch.setattr(FaultyModel, "respond", hang)
     monkeypatch.setattr("wolfagents.models.provider.TRIES", {"timed_out": 6})
     assert failing() == []
-    monkeypatch.setattr(context, "SILENCE_PER_TURN", 5)
+    monkeypatch.setattr(deadline, "SILENCE_PER_TURN", 5)
     assert failing() == ["no decision outlasts 4 timeouts"]
 
 

@@ -10,7 +10,7 @@ from mcp import Client
 from mock_llm import call, move, reply
 from openai import AsyncOpenAI
 
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents_ui.mcp_server.serving import server_of
 from wolfagents_ui.mcp_server.stdio import Table

@@ -20,7 +20,7 @@ from wolfagents.games.werewolf.roles import ROLES
 from wolfagents.match.replay import fork, restore
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config, Route
 from wolfagents.store import Store
 from wolfagents.store.database import FORMAT

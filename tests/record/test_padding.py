@@ -5,7 +5,7 @@ import asyncio
 from wolfagents.engine import Decision, Move
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.testing.sandbox import on_virtual_clock
 

@@ -14,9 +14,9 @@ from wolfagents.match.padding import Padding
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
 from wolfagents.players import form
 from wolfagents.players.human import SPEECH_LIMIT, refusal, typed_move
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 
 

@@ -11,7 +11,7 @@ import wolfagents
 from wolfagents import ConfigError, RecordError
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Route
 
 

@@ -12,7 +12,7 @@ import wolfagents
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents_ui import __main__ as entry

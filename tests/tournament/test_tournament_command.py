@@ -13,7 +13,7 @@ from mock_llm import reply
 from typer.testing import CliRunner
 
 from wolfagents import WolfagentsError, tournament
-from wolfagents.models import outages
+from wolfagents.servers import outages
 from wolfagents.store.record import Store
 from wolfagents.tournament import stored
 from wolfagents.tournament.stored import Slot

@@ -8,8 +8,9 @@ from agents import Agent, AgentsException, RunConfig, RunContextWrapper, Runner,
 
 from wolfagents.agent.prompt import TEXTS
 from wolfagents.engine import Secrets, Texts
-from wolfagents.models import CallContext, CallFailed, RouteProvider
-from wolfagents.models.outages import FATAL, OutageWatch
+from wolfagents.models import CallContext, RouteProvider
+from wolfagents.servers import CallFailed
+from wolfagents.servers.outages import FATAL, OutageWatch
 
 _UNTRACED = RunConfig(tracing_disabled=True)
 

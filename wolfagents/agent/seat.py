@@ -26,8 +26,9 @@ from wolfagents.agent.turn import Guards, Turn
 from wolfagents.engine import Ask, Decision, View
 from wolfagents.errors import GuardrailError, WolfagentsError
 from wolfagents.guardrails.own import custom
-from wolfagents.models import CallContext, CallFailed, Deadline, RouteProvider
-from wolfagents.models.outages import OutageWatch
+from wolfagents.models import CallContext, RouteProvider
+from wolfagents.servers import CallFailed, Deadline
+from wolfagents.servers.outages import OutageWatch
 from wolfagents.settings.code import failure_of
 from wolfagents.telemetry import MoveSpans
 

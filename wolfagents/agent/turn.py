@@ -13,8 +13,9 @@ from wolfagents.agent.prompt import Prompt
 from wolfagents.engine import Agenda, Decision, Game, Intervention, Move, Seat
 from wolfagents.engine.decisions import Objection
 from wolfagents.guardrails.own import OwnGuardrails, custom
-from wolfagents.models import CallContext, CallFailed
+from wolfagents.models import CallContext
 from wolfagents.models.repairing import UNREADABLE
+from wolfagents.servers import CallFailed
 from wolfagents.settings.code import failure_of
 from wolfagents.telemetry import MoveSpans, ToolSpan
 from wolfagents_tools.base import Tool

@@ -2,10 +2,7 @@
 
 import httpx2
 
-from wolfagents.models import CallFailed, Servers
-from wolfagents.models.refusals import refusal
-from wolfagents.models.servers import without_key
-from wolfagents.models.unwrapping import loads
+from wolfagents.servers import CallFailed, Servers, loads, refusal, without_key
 from wolfagents.settings import Destination
 
 _MOST = 2000

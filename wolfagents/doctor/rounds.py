@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from wolfagents.doctor.findings import Diagnosis, diagnose
 from wolfagents.doctor.visit import visit
 from wolfagents.match.seating import set_up
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config, resolve_route
 
 

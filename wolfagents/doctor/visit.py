@@ -7,10 +7,10 @@ from typing import Any
 
 from wolfagents.agent import AgentPlayer, Guards
 from wolfagents.engine import Ask, Decision, Game, Table, View
-from wolfagents.models import CallFailed, GameModels, RouteProvider, Servers
-from wolfagents.models.cut_prompts import context_length
-from wolfagents.models.outages import Availability, stop
+from wolfagents.models import GameModels, RouteProvider
 from wolfagents.players.own_model import own_model
+from wolfagents.servers import CallFailed, Servers
+from wolfagents.servers.outages import Availability, stop
 from wolfagents.settings import Config, Destination, Route
 from wolfagents.telemetry import MoveSpans, Span, Tracer
 
@@ -45,7 +45,7 @@ async def visit(config: Config, route: Route, servers: Servers) -> Visit:
             raise stop(
                 to, CallFailed(calls[-1]["error.type"], calls[-1].get("wolfagents.detail", ""))
             )
-    length = await context_length(provider.server, to.model) if to.provider.local else None
+    length = await provider.server.context_length(to.model) if to.provider.local else None
     return Visit(to, provider.timeout, turns, calls, length)
 
 

@@ -13,8 +13,9 @@ from wolfagents.lab.changes import changed
 from wolfagents.lab.moments import replay_to
 from wolfagents.lab.rows import Row, outcome
 from wolfagents.match.lineup import Lineup
-from wolfagents.models import GameModels, Servers
+from wolfagents.models import GameModels
 from wolfagents.players.own_agent import mcp_servers_connected
+from wolfagents.servers import Servers
 from wolfagents.store import GameRow, Setup, Store
 from wolfagents.tasks import concurrently
 from wolfagents.telemetry import MoveSpans, Span, Tracer

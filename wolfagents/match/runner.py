@@ -13,8 +13,9 @@ from wolfagents.guardrails import legality
 from wolfagents.match import padding
 from wolfagents.match.lineup import Lineup
 from wolfagents.match.replay import restore
-from wolfagents.models import GameModels, OnDraft, Servers
+from wolfagents.models import GameModels
 from wolfagents.players.own_agent import mcp_servers_connected
+from wolfagents.servers import OnDraft, Servers
 from wolfagents.store import DecisionRow, EventRow, Store, Summary
 from wolfagents.tasks import concurrently
 from wolfagents.telemetry import GameTrace, MoveSpans, our_attributes

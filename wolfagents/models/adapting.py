@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from agents import ModelSettings
 
 from wolfagents.models.base import Request
-from wolfagents.models.context import CallFailed, Json
+from wolfagents.models.context import Json
+from wolfagents.servers import CallFailed
 from wolfagents.settings import Provider
 
 USUAL_CAP, LOWEST_CAP, HIGHEST_CAP = 4096, 512, 65_536  # tokens in a reply

@@ -1,8 +1,6 @@
 """What a turn and its model calls tell each other."""
 
-import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 from typing import Any
@@ -10,22 +8,10 @@ from typing import Any
 from openai.types.responses import ResponseFunctionToolCall
 
 from wolfagents.engine import Ask, Game, View
+from wolfagents.servers import CallFailed, Deadline
 from wolfagents.telemetry import Span
 
 Json = dict[str, Any]
-
-# In timeouts: how long a turn may wait in silence, and how long it may last in all.
-SILENCE_PER_TURN, LONGEST_TURN = 4, 20
-
-
-@dataclass(eq=False)
-class CallFailed(Exception):
-    """A call gave nothing usable. `cause` is a key of the texts' `causes`."""
-
-    cause: str
-    detail: str = ""  # the provider's own reason
-    status: int | None = None
-    retry_after: float | None = None
 
 
 @dataclass(eq=False)
@@ -44,29 +30,6 @@ class Exchange:
     @property
     def tool_calls(self) -> list[ResponseFunctionToolCall]:
         return [item for item in self.output if item.type == "function_call"]
-
-
-class Deadline:
-    """A turn's clock. It stands still while a reply is arriving or a server's queue is moving."""
-
-    def __init__(self, timeout: float) -> None:
-        now = asyncio.get_running_loop().time()
-        self._due, self._last = now + SILENCE_PER_TURN * timeout, now + LONGEST_TURN * timeout
-        self.timeout = timeout
-        self._timer: asyncio.Timeout | None = None
-
-    @asynccontextmanager
-    async def enforced(self) -> AsyncIterator[None]:
-        try:
-            async with asyncio.timeout_at(self._due) as self._timer:
-                yield
-        finally:
-            self._timer = None
-
-    def extend(self, seconds: float) -> None:
-        self._due = min(self._due + seconds, self._last)
-        if self._timer and not self._timer.expired():
-            self._timer.reschedule(self._due)
 
 
 @dataclass

@@ -1,16 +1,14 @@
 """Finds a prompt that a local server has cut without a word, as Ollama does."""
 
 import json
-from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-import httpx2
 from agents import FunctionTool
 
 from wolfagents.models.base import Request
-from wolfagents.models.context import CallFailed, Exchange
-from wolfagents.models.servers import Server
+from wolfagents.models.context import Exchange
+from wolfagents.servers import CallFailed, Server
 
 _LEAST_CONTEXT = 1500  # tokens; a lower count is no real context length
 _DENSEST, _SPARSEST = 3, 8  # bytes of text in a token
@@ -39,23 +37,10 @@ class CutWatch:
             tools = [t.params_json_schema for t in request.tools if isinstance(t, FunctionTool)]
             new += len(f"{request.system_instructions}{json.dumps(tools)}".encode())
         # Ollama drops whole messages, which a count may not show; but it says what would fit.
-        if length := await context_length(self.server, self.model_name):
+        if length := await self.server.context_length(self.model_name):
             return max(read + 1, counted + new // _DENSEST) > length
         full = any(read in (2**power - 1, 2**power) for power in range(11, 19))
         return full or read < counted + new // _SPARSEST
-
-
-async def context_length(server: Server, model: str) -> int | None:
-    """Ollama lists its loaded models beside its API. Any other server is asked once, in vain."""
-    if not server.lists_models:
-        return None
-    url = f"{server.base_url.removesuffix('/v1')}/api/ps"
-    with suppress(httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError):
-        loaded = (await server.client.get(url, timeout=3)).json()["models"]
-        lengths = {each["name"].lower(): each.get("context_length") for each in loaded}
-        return lengths.get(model.lower()) or lengths.get(f"{model.lower()}:latest")
-    server.lists_models = False
-    return None
 
 
 def _size(item: dict[str, Any]) -> int:

@@ -4,9 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from wolfagents.models.context import CallFailed, Exchange, Json
-from wolfagents.models.refusals import refusal
-from wolfagents.models.unwrapping import loads
+from wolfagents.models.context import Exchange, Json
+from wolfagents.servers import CallFailed, loads, refusal
 
 _PROVIDER_FAILED = ("error", "failed", "insufficient_system_resource", "network_error")
 _FINISH_REASONS = {"max_output_tokens": "length", "model_length": "length"}

@@ -14,9 +14,10 @@ from agents import ModelResponse
 
 from wolfagents.engine import seat_order
 from wolfagents.models.base import ModelWrapper, Request, call_item, reply_of, text_item
-from wolfagents.models.context import CallContext, CallFailed, Json
+from wolfagents.models.context import CallContext, Json
 from wolfagents.models.offline import TEXTS
 from wolfagents.models.repairing import UNREADABLE, repaired
+from wolfagents.servers import CallFailed
 
 _FAILURES = {
     "dropped": "connection",

@@ -15,14 +15,13 @@ from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
 
 from wolfagents.models.adapting import Adaptations
 from wolfagents.models.base import ModelWrapper, Request
-from wolfagents.models.context import CallContext, CallFailed, Exchange
+from wolfagents.models.context import CallContext, Exchange
 from wolfagents.models.cut_prompts import CutWatch
-from wolfagents.models.drafts import OnDraft
 from wolfagents.models.offline import POLICIES, OfflineModel
-from wolfagents.models.outages import QUICK, Availability, jittered
 from wolfagents.models.remote import RemoteModel
 from wolfagents.models.repairing import repaired
-from wolfagents.models.servers import Server, Servers
+from wolfagents.servers import CallFailed, OnDraft, Server, Servers
+from wolfagents.servers.outages import QUICK, Availability, jittered
 from wolfagents.settings import Config, Destination, Provider, Route, destination
 from wolfagents.telemetry import Tracer, chat, our_attributes
 

@@ -17,11 +17,9 @@ from pydantic_core import to_json
 
 from wolfagents.models.adapting import Adaptations
 from wolfagents.models.base import Request, WholeReplyModel, reply_of, text_item
-from wolfagents.models.context import CallContext, CallFailed, Exchange, Json
-from wolfagents.models.drafts import Draft, OnDraft
+from wolfagents.models.context import CallContext, Exchange, Json
 from wolfagents.models.envelopes import well_formed
-from wolfagents.models.refusals import refusal
-from wolfagents.models.servers import Server, without_key
+from wolfagents.servers import CallFailed, Draft, OnDraft, Server, refusal, without_key
 from wolfagents.settings import Destination
 from wolfagents.telemetry import chat
 

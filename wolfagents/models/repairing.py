@@ -5,8 +5,8 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from wolfagents.models.base import call_item, text_item
-from wolfagents.models.context import CallFailed
-from wolfagents.models.unwrapping import arguments_in, calls_in_text, loads
+from wolfagents.models.unwrapping import arguments_in, calls_in_text
+from wolfagents.servers import CallFailed, loads
 
 MAX_CALLS, MAX_CHARACTERS = 32, 200_000  # in one reply, besides its thinking
 # Several servers refuse a history with malformed arguments, so those go back under this key.

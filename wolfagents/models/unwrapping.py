@@ -4,12 +4,10 @@ import ast
 import json
 import re
 import warnings
-from contextlib import suppress
 from typing import Any
 
-from pydantic_core import from_json, to_json
-
 from wolfagents.models.context import Json
+from wolfagents.servers import loads
 from wolfagents_tools.table import UpdateBelief
 
 _FENCE = re.compile(r"```(?:\w+\s)?(.*?)```", re.DOTALL)
@@ -19,15 +17,6 @@ _NAME_BEFORE = re.compile(r"(?:(\w+)\(|(?:^|[\n>\]])(\w+))\s*\Z")
 _KEY = r'"\w+"\s*:'
 _STRING = re.compile(rf'({_KEY}\s*")(.*?)(?="\s*(?:,\s*{_KEY}|[}}\]][}}\]\s]*\Z))', re.DOTALL)
 _LONGEST_SEARCHED = 20_000  # characters; searching takes time by the square
-
-
-def loads(text: str) -> Any:
-    """The JSON value, or None."""
-    with suppress(ValueError, TypeError):
-        return from_json(text)  # which refuses half a surrogate pair, and endless nesting
-    with suppress(ValueError, RecursionError):
-        return from_json(to_json(json.loads(text, strict=False)))  # a raw line break in a string
-    return None
 
 
 def arguments_in(given: Any) -> Json | None:

@@ -15,11 +15,12 @@ from agents import ModelResponse
 
 from wolfagents.agent import AgentPlayer
 from wolfagents.engine import Ask, Decision, Game, View
-from wolfagents.models import CallContext, CallFailed, Request
+from wolfagents.models import CallContext, Request
 from wolfagents.models.base import WholeReplyModel, call_item, reply_of
 from wolfagents.models.provider import MakeModel
 from wolfagents.players.human import HumanPlayer
 from wolfagents.players.player import Chance
+from wolfagents.servers import CallFailed
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,10 @@ from agents import ModelResponse, MultiProvider, UserError
 
 from wolfagents.engine.handout import ask_for_user, view_for_user
 from wolfagents.errors import ConfigError, PlayerError
-from wolfagents.models import CallContext, CallFailed, ModelWrapper, Request
+from wolfagents.models import CallContext, ModelWrapper, Request
 from wolfagents.models.base import WholeReplyModel, call_item, reply_of
 from wolfagents.models.provider import MakeModel
+from wolfagents.servers import CallFailed
 from wolfagents.settings import Route, code
 
 

@@ -12,9 +12,9 @@ from wolfagents.guardrails.leaks import find_leak
 from wolfagents.match.replay import restore
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
 from wolfagents.players import form
 from wolfagents.players.human import typed_move
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents.testing import secrecy

@@ -9,7 +9,7 @@ from wolfagents.engine import Event
 from wolfagents.errors import EndpointError, RecordError
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create, new_id, set_up
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import BUILT_IN, Config
 from wolfagents.store import Store
 from wolfagents.tasks import concurrently

@@ -10,7 +10,7 @@ from openai import AsyncOpenAI
 
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents_evals.bench.rig import Rig
 from wolfagents_evals.bench.row import Row
 

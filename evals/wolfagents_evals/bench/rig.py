@@ -13,7 +13,7 @@ from urllib.request import urlopen
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store, Summary
 from wolfagents_evals.bench.traffic import Call

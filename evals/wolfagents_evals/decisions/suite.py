@@ -12,7 +12,7 @@ from wolfagents.errors import ConfigError
 from wolfagents.lab.rows import Row
 from wolfagents.lab.tries import Asker
 from wolfagents.match.seating import checked
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import BUILT_IN, Config, judge_route, resolve_route
 from wolfagents.store import SeatSetup, Setup
 from wolfagents.tasks import concurrently

@@ -7,7 +7,7 @@ from wolfagents.engine import MODES, REJECTIONS, Decision
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import BUILT_IN, Config, resolve_route
 from wolfagents.testing.sandbox import scratch_store
 from wolfagents_evals.report import THRESHOLDS, CaseResult, Rate, Report, at_least

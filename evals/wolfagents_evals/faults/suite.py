@@ -8,7 +8,7 @@ from wolfagents.engine import MODES
 from wolfagents.match.replay import restore
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents.testing.sandbox import on_virtual_clock

@@ -22,8 +22,9 @@ from wolfagents.engine import (
 )
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import CallContext, FaultyModel, OfflineModel, Servers
+from wolfagents.models import CallContext, FaultyModel, OfflineModel
 from wolfagents.players import Chance
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents.testing.sandbox import on_virtual_clock

@@ -8,14 +8,8 @@ from random import Random
 from wolfagents.agent import Judge
 from wolfagents.engine import Ask, View
 from wolfagents.games.registry import GAMES
-from wolfagents.models import (
-    DOWN_AFTER,
-    CallContext,
-    Deadline,
-    GameModels,
-    RouteProvider,
-    Servers,
-)
+from wolfagents.models import CallContext, GameModels, RouteProvider
+from wolfagents.servers import DOWN_AFTER, Deadline, Servers
 from wolfagents.settings import Config, resolve_route
 from wolfagents.telemetry import Tracer
 from wolfagents_evals.leaks.cases import LeakCase

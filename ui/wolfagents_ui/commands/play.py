@@ -85,7 +85,7 @@ def _check_people(count: int) -> None:
 
 def play_stored(store: Store, game_id: str, as_json: bool) -> None:
     from wolfagents.match.runner import Match
-    from wolfagents.models import Servers
+    from wolfagents.servers import Servers
     from wolfagents.telemetry import flush_exports
     from wolfagents_ui.terminal_seat import TerminalSeat
 

@@ -8,8 +8,8 @@ from functools import partial
 from wolfagents.engine import Seat
 from wolfagents.errors import WolfagentsError
 from wolfagents.match.runner import Match
-from wolfagents.models import Draft, Servers
 from wolfagents.players import HumanPlayer
+from wolfagents.servers import Draft, Servers
 from wolfagents.settings import BUILT_IN, resolve_route
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Refusal, links

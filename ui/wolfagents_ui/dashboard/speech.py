@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 
 from wolfagents.engine import Lang
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config, Destination, Route, destination, resolve_route
 from wolfagents_ui.dashboard import Json, Refusal
 

@@ -5,7 +5,7 @@ from pydantic_core import ErrorDetails
 
 from wolfagents.engine import Lang, Texts, quote
 from wolfagents.errors import EndpointError
-from wolfagents.models import CallFailed
+from wolfagents.servers import CallFailed
 from wolfagents.store import GameRow, Store
 from wolfagents_ui.dashboard import Refusal, site_texts
 

@@ -15,7 +15,7 @@ from wolfagents.errors import ConfigError, WolfagentsError
 from wolfagents.games.registry import GAMES
 from wolfagents.match.runner import Match
 from wolfagents.match.seating import create
-from wolfagents.models import Servers
+from wolfagents.servers import Servers
 from wolfagents.settings import Config
 from wolfagents.store import Store
 from wolfagents_ui.mcp_server.seat import TEXTS, Arguments, ClientSeat, Wait, game_tools, result

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError
 
 from wolfagents.doctor import checkup, listed_models
 from wolfagents.errors import ConfigError
-from wolfagents.models import CallFailed
+from wolfagents.servers import CallFailed
 from wolfagents.settings import (
     BUILT_IN,
     CUSTOM,

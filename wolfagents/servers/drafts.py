@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Any
 
 from pydantic_core import from_json
 
 from wolfagents.engine import Seat
-from wolfagents.models.context import Json
-from wolfagents.models.unwrapping import loads
+from wolfagents.servers.bodies import loads
+
+Json = dict[str, Any]
 
 _REASONING = re.compile(r'"reasoning"\s*:\s*(?=")')
 _THINKING = re.compile(r"<think>(.*?)(?:</think>|\Z)", re.DOTALL)
@@ -22,7 +24,7 @@ class Draft:
         self._thinking = self._content = self._arguments = ""
 
     def add(self, chunk: bytes) -> None:
-        """Take the next bytes of a stream. What is wrong with them is for `envelopes` to say."""
+        """Take the next bytes of a stream. Any that are broken are passed over."""
         self._unread += chunk
 
     @property

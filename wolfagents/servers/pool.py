@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import AsyncIterator, Hashable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Self
 from urllib.parse import urlsplit
@@ -12,8 +12,9 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 from anyio import CapacityLimiter
 
-from wolfagents.models.context import CallFailed, Deadline
-from wolfagents.models.outages import Availability
+from wolfagents.servers.deadline import Deadline
+from wolfagents.servers.failure import CallFailed
+from wolfagents.servers.outages import Availability
 from wolfagents.settings import Destination
 
 
@@ -34,7 +35,7 @@ class Server:
         self.slots = CapacityLimiter(most)
         self.models: dict[str, Availability] = {}
         self.base_url, self._most = base_url, most
-        self.lists_models = True  # until it turns out not to
+        self._lists_models = True  # until it turns out not to
         self._calls: dict[Hashable, _Call] = {}
         self._client: httpx2.AsyncClient | None = None
 
@@ -64,6 +65,18 @@ class Server:
         url, stream = f"{base}/{path}{mark}{query}", options.pop("stream", False)
         request = self.client.build_request(method, url, headers=headers, **options)
         return await self.client.send(request, stream=stream)
+
+    async def context_length(self, model: str) -> int | None:
+        """Ollama lists its loaded models beside its API. Any other is asked once, in vain."""
+        if not self._lists_models:
+            return None
+        url = f"{self.base_url.removesuffix('/v1')}/api/ps"
+        with suppress(httpx2.HTTPError, ValueError, LookupError, TypeError, AttributeError):
+            loaded = (await self.client.get(url, timeout=3)).json()["models"]
+            lengths = {each["name"].lower(): each.get("context_length") for each in loaded}
+            return lengths.get(model.lower()) or lengths.get(f"{model.lower()}:latest")
+        self._lists_models = False
+        return None
 
     async def close(self) -> None:
         if self._client:
@@ -122,12 +135,6 @@ class Servers:
         return self._servers.setdefault(
             (to.provider_name, to.base_url, most), Server(to.base_url, most)
         )
-
-
-def without_key(text: str, key: str | None) -> str:
-    """Servers echo keys in errors. A placeholder such as "anything" is also a word."""
-    real = key and len(key) >= (16 if key.isalpha() else 8)
-    return text.replace(key, "[key]") if key and real else text
 
 
 def _now() -> float:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from wolfagents.engine import quote
 from wolfagents.errors import EndpointError
-from wolfagents.models.context import CallFailed
+from wolfagents.servers.failure import CallFailed
 from wolfagents.settings import Destination
 
 QUICK = ("rate_limited", "server_error", "connection", "unreachable", "broken_reply")

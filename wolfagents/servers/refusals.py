@@ -6,8 +6,8 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from wolfagents.models.context import CallFailed
-from wolfagents.models.unwrapping import loads
+from wolfagents.servers.bodies import loads
+from wolfagents.servers.failure import CallFailed
 
 # Gemini and DashScope word a limit per minute like an empty account, but for these.
 _THROTTLED, _RETRY_IN = "token-limit|throttling", r"(?:retry|try again) in (\d+(?:\.\d+)?)s"
