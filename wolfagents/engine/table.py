@@ -55,6 +55,10 @@ class Table:
         self._views[seat] = len(events), seen
         return View(seat, seen, tuple(self._turns[seat]))
 
+    def ask_at(self, step: int, seat: Seat) -> Ask | None:
+        """The seat's open ask, if the table stands at that step."""
+        return next((ask for ask in self.asks if (self.step, ask.seat) == (step, seat)), None)
+
     def chance(self, seat: Seat, purpose: str) -> Random:
         """A seeded stream for one seat's turn, apart from the one that the rules draw on."""
         return Random(f"{self.seed}/{self.step}/{seat}/{purpose}")

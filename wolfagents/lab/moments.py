@@ -18,8 +18,8 @@ def replay_to(store: Store, game: GameRow, step: int, seat: Seat) -> tuple[Table
     if game.secret:
         raise RecordError("A game with people in it can't be looked into until it has ended.")
     table = restore(store, game, until=step)[0]
-    ask = next((ask for ask in table.asks if ask.seat == seat), None)
-    if table.step != step or ask is None:
+    ask = table.ask_at(step, seat)
+    if ask is None:
         raise ConfigError(
             f"Game {game.id} has no decision by {seat[:10]!r} at step {step}. "
             f"`wolfagents show {game.id} --decisions` lists them."

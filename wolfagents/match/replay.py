@@ -61,8 +61,8 @@ def fork(
     if game.secret:
         raise RecordError("A game with people in it can't be forked until it has ended.")
     table, answers, _ = restore(store, game, until=step)
-    ask = next((ask for ask in table.asks if ask.seat == seat), None)
-    if table.step != step or ask is None:
+    ask = table.ask_at(step, seat)
+    if ask is None:
         raise ConfigError(f"Game {game.id} has no decision by {seat[:10]!r} at step {step}.")
     kept = [row for row in store.decisions(game.id) if row.step < step]
     kept += [DecisionRow(step, made) for other, made in answers.items() if other != seat]

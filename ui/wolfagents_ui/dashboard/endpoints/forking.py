@@ -69,7 +69,7 @@ def ask_of(store: Store, game: GameRow, step: int, seat: str) -> tuple[Table, As
         table, _, _ = replay.restore(store, game, until=step)
     except (ConfigError, RecordError):
         raise Refusal("other_rules") from None
-    ask = next((ask for ask in table.asks if (table.step, ask.seat) == (step, seat)), None)
+    ask = table.ask_at(step, seat)
     if ask is None or ask.forced:
         raise Refusal("no_decision")
     return table, ask
