@@ -217,4 +217,10 @@ def test_figures_of_a_game_worked_by_hand(store):
 def test_a_report_loads_neither_the_sdk_nor_gradio():
     code = "import sys, wolfagents.tournament; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "choix" in loaded and not {"agents", "gradio"} & set(loaded)
+    assert "wolfagents.tournament.ratings" in loaded and not {"agents", "gradio"} & set(loaded)
+
+
+def test_a_single_game_loads_no_scipy():
+    code = "import sys, wolfagents; wolfagents.play(seed=1); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "wolfagents.lab.rows" in loaded and "scipy" not in loaded

@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from typing import TypedDict
 
-from scipy.special import ndtri, stdtrit
-
 from wolfagents.intervals import wilson
 
 
@@ -30,6 +28,8 @@ def rate(deals: Iterable[tuple[float, float]]) -> ClusteredRate | None:
 
 def _independent_trials(deals: list[tuple[float, float]], value: float, total: int) -> int:
     """Korn and Graubard's effective sample size, kept between one per deal and one per trial."""
+    from scipy.special import ndtri, stdtrit  # late, so that a single game doesn't load SciPy
+
     number = len(deals)
     scatter = sum((count - value * trials) ** 2 for count, trials in deals)
     if number == 1 or value in (0, 1):

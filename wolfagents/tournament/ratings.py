@@ -18,8 +18,6 @@ from statistics import NormalDist
 from typing import TypedDict
 
 import numpy as np
-from choix.opt import PairwiseFcts, opt_pairwise
-from scipy.optimize import brentq
 
 AVERAGE, RISK = 1500, 0.05
 _POINTS = 400 / log(10)  # Elo points per unit of log odds
@@ -47,6 +45,8 @@ class Gap:
 class Fit:
     def __init__(self, entrants: int, deals: list[tuple[int, int]], *, swapped: bool) -> None:
         """`deals` has the winner and the loser of each deal that wasn't split."""
+        from choix.opt import PairwiseFcts, opt_pairwise  # late, as it loads SciPy
+
         self._points = _POINTS / 2 if swapped else _POINTS
         self._strengths = opt_pairwise(entrants, deals, alpha=_PENALTY)
         self._covariance = np.linalg.inv(PairwiseFcts(deals, _PENALTY).hessian(self._strengths))
@@ -61,6 +61,8 @@ class Fit:
         return Estimate(value=value, low=value - margin, high=value + margin)
 
     def gap(self, first: int, second: int) -> Gap:
+        from scipy.optimize import brentq
+
         weights = self._each[first] - self._each[second]
         gap, variance = float(weights @ self._strengths), weights @ self._covariance @ weights
         along, best = self._covariance @ weights / variance, self._misfit(self._strengths)
