@@ -2,6 +2,8 @@
 
 import asyncio
 import json
+import os
+import sys
 
 import mcp
 import pytest
@@ -150,6 +152,27 @@ def test_an_mcp_client_plays_the_seat_of_its_link_and_no_other(site):
     for token in (made["lobby"], "made-up"):
         with pytest.RaisesGroup(mcp.MCPError, flatten_subgroups=True):
             asyncio.run(check(token))
+
+
+def test_the_mcp_command_relays_the_seat_of_a_link(site, wolfagents_cli):
+    made = site.ask("start", humans=["seer", "villager"])
+    seer, _ = (person["token"] for person in site.ask("lobby", made["lobby"])["people"])
+    site.control(made["id"], "resume", speed=0)
+
+    async def check():
+        args = ["-m", "wolfagents_ui", "mcp", "--link", f"{site.url}/#/seat/{seer}"]
+        command = mcp.StdioServerParameters(command=sys.executable, args=args, env=dict(os.environ))
+        async with mcp.Client(mcp.stdio_client(command, sys.__stderr__)) as client:
+            assert "check_identity" in {tool.name for tool in (await client.list_tools()).tools}
+            now = (await client.call_tool("wait_for_turn", {})).structured_content
+            await client.call_tool(now["tool"], move(target=now["choices"][0]))
+
+    asyncio.run(check())
+    until(lambda: "The check shows" in json.dumps(site.ask("seat", seer)["lines"]))
+    link = f"{site.url}/#/seat/made-up"
+    for more, said in (((), "opens no seat"), (("--model", "random"), "takes no other option")):
+        refused = wolfagents_cli("mcp", "--link", link, *more)
+        assert (refused.returncode, said in refused.stderr) == (2, True)
 
 
 def test_the_lobby_waits_for_the_host(site):
