@@ -2,7 +2,7 @@ import json
 
 import pytest
 from agents import Agent
-from mock_llm import MockLLM, seat_of
+from mock_llm import MockLLM, error, seat_of
 
 import wolfagents
 from wolfagents.errors import ConfigError
@@ -75,6 +75,16 @@ def test_an_agent_named_by_a_flag_inherits_the_files_model_and_others_dont_inher
 
 def test_a_name_never_hides_the_offline_model():
     assert set_up(Config.load(model="gpt", agents={"gpt": {}})).models == ["gpt (offline)"]
+
+
+def test_a_mistyped_agent_beside_a_base_url_is_pointed_out(llm):
+    llm.answer = lambda request: error(404, "model not found")
+    settings = {"base_url": llm.url, "agents": {"careful": {"model": "m"}}}
+    with pytest.raises(wolfagents.EndpointError, match="if you meant the agent careful"):
+        wolfagents.play(model="carefull", **settings)
+    for model in ("careful", "qwen"):
+        with pytest.raises(wolfagents.EndpointError, match=r"\): check the model's name"):
+            wolfagents.play(model=model, **settings)
 
 
 def test_a_fork_swaps_one_agent_for_another_whole(record):

@@ -90,6 +90,8 @@ def stop(to: Destination, failure: CallFailed) -> EndpointError:
         "timed_out": slow,
         "out_of_time": slow,
     }.get(failure.cause, f"check the server at {url}")
+    if failure.cause == "model" and to.similar_agent:
+        advice = f"if you meant the agent {to.similar_agent}, correct its name; if not, {advice}"
     if not url:
         advice = "check your player's code and its model, or raise its timeout"
     reason = quote(failure.detail[:400] or failure.cause.replace("_", " "))

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -30,6 +31,7 @@ class Destination:
     provider: Provider
     base_url: str = ""  # none for a built-in model
     key_variable: str | None = None
+    similar_agent: str | None = None  # a named agent that `model` may be a misspelling of
 
     def key(self) -> str | None:
         """Read anew each time, so that a corrected .env needs no restart."""
@@ -99,7 +101,9 @@ def destination(config: Config, route: Route) -> Destination:
         return Destination(label, model or own, model or label, Provider())
     if route.base_url:  # the name goes whole, since some, like "openai/gpt-oss-20b", hold a slash
         custom = config.provider(CUSTOM)
-        return Destination(label, CUSTOM, model, custom, route.base_url, route.api_key_env)
+        near = [] if route.agent else get_close_matches(model.lower(), config.agents, n=1)
+        similar = near[0] if near else None
+        return Destination(label, CUSTOM, model, custom, route.base_url, route.api_key_env, similar)
     if not (name := config.provider_of(model)):
         known = ", ".join(each for each in PROVIDERS | config.providers if each != CUSTOM)
         raise ConfigError(
