@@ -11,7 +11,7 @@ from wolfagents_tools.fields import Confidence, Reasoning
 
 
 class Turn(Protocol):
-    """What a tool's body acts on; for an agent, the `Attempt` that is its run's context.
+    """What a tool's body acts on; for an agent, the `Turn` that is its run's context.
     The rules give a move its effect, once every seat has moved."""
 
     def play(self, reasoning: str, confidence: float, /, **move: Any) -> str:

@@ -51,6 +51,7 @@ def verdict(turn: Turn, objection: Objection | None) -> Verdict:
 
 @tool_input_guardrail
 def readable(data: ToolInputGuardrailData) -> Verdict:
+    """Reads a note or a query into `turn.call`."""
     given: ToolContext[Turn] = data.context
     turn = given.context
     arguments = turn.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
@@ -65,6 +66,7 @@ def readable(data: ToolInputGuardrailData) -> Verdict:
 
 @tool_input_guardrail
 def legal(data: ToolInputGuardrailData) -> Verdict:
+    """Reads a move into `turn.call` and `turn.draft`, if it is one that the ask allows."""
     given: ToolContext[Turn] = data.context
     turn = given.context
     arguments = turn.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
@@ -88,7 +90,7 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
 
 
 def check(objection: Callable[[Turn], Awaitable[Objection | None]]) -> ToolInputGuardrail[Any]:
-    """A guardrail on the call that one of those two has read."""
+    """A guardrail on the call that `readable` or `legal` has read."""
 
     async def run(data: ToolInputGuardrailData) -> Verdict:
         return verdict(data.context.context, await objection(data.context.context))

@@ -84,7 +84,7 @@ class AgentPlayer:
         async with provider.server.slots:
             calls = CallContext(game, view, ask, chance("model"), Deadline(provider.timeout))
             turn = Turn(calls, self.prompt, self.guards, self._spans)
-            agent.model = provider.model_for(calls)
+            agent.model = provider.model_for(calls)  # the stack is made anew for each turn
             await self._take(agent, turn)
         rng = chance("fallback")
         decision = turn.decision(provider.destination.label, rng)

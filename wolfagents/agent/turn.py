@@ -173,7 +173,7 @@ class Turn:
         unused_notes = NOTES.difference(*(earlier.called.values() for earlier in self.attempts))
         self.attempts.append(attempt)
         if attempt.accepted:
-            outcome = "other_call_stands"
+            outcome = "other_call_stands"  # the turn is over; this is said of any rejected call
         elif attempt.held:
             outcome = "reconsidered"
         elif 0 < attempt.queries <= queries_left and not attempt.objections:

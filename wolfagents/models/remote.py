@@ -46,7 +46,9 @@ class RemoteModel(WholeReplyModel):
             chat=SimpleNamespace(completions=SimpleNamespace(create=self._chat_completions)),
             responses=SimpleNamespace(create=self._responses),
         )
-        model: Model = OpenAIChatCompletionsModel(self.to.model, client, lambda _: True)
+        model: Model = OpenAIChatCompletionsModel(
+            self.to.model, client, should_replay_reasoning_content=lambda _: True
+        )
         if self.learned.responses_api:
             model = OpenAIResponsesModel(self.to.model, client)
         try:
