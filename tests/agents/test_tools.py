@@ -86,8 +86,8 @@ def test_a_seat_is_a_plain_agent_with_guardrails_of_its_own(record):
     first, second = (players[seat].build(table.view(seat), 0.7) for seat in ("P1", "P2"))
     assert type(first) is Agent
     names = {t.name: [g.get_name() for g in t.tool_input_guardrails] for t in first.tools}
-    assert names["speak"] == ["legal", "length", "leak", "speech", "game_rules", "confidence"]
-    assert names["vote"] == ["legal", "game_rules", "confidence"]
+    assert names["speak"] == ["legal_move", "length", "leak", "speech", "game_rules", "confidence"]
+    assert names["vote"] == ["legal_move", "game_rules", "confidence"]
     first.tools[0].tool_input_guardrails.clear()
     first.input_guardrails.append(object())
     assert second.tools[0].tool_input_guardrails and not second.input_guardrails

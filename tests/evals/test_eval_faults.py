@@ -67,7 +67,7 @@ def test_an_illegal_move_is_found(failing, monkeypatch):
 
 def test_a_turn_without_a_deadline_is_found(failing, monkeypatch):
     async def hang(self, request):
-        self.turn.exchange.injected = "hang"
+        self.context.exchange.injected = "hang"
         await asyncio.sleep(1000)
 
     monkeypatch.setattr(FaultyModel, "respond", hang)

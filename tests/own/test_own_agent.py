@@ -206,3 +206,20 @@ def test_a_tool_that_raises_is_shown_as_that_without_the_key_in_its_error(
     assert {s.error for s in record.spans(result.game_id) if s.name == "execute_tool diary"} == {
         "KeyError"
     }
+
+
+def test_a_move_stands_though_a_later_call_in_its_reply_runs_out_of_time(llm, seat):
+    @function_tool
+    async def slow() -> str:
+        await asyncio.Event().wait()
+
+    def answer(request):
+        made = valid(request)
+        calls = made.body["choices"][0]["message"]["tool_calls"]
+        if calls[0]["function"]["name"] == "vote":
+            calls.append(call("slow", {}) | {"id": "later"})
+        return made
+
+    llm.answer = answer
+    result = seat(Agent(name="Grey", tools=[slow]), timeout=1)
+    assert (saves(result), result.fallbacks) == ({("timeout", "out_of_time")}, 0)

@@ -33,7 +33,7 @@ def guardrails_for(tool: type[Tool], guards: Guards) -> list[ToolInputGuardrail[
     if not issubclass(tool, Action):
         return [readable, query_limit] if issubclass(tool, Query) else [readable]
     concerns = [
-        (legal, True),
+        (legal_move, True),
         (length, tool.words),
         (leak, tool.public and guards.leak),
         (speech, tool.public and guards.speech),
@@ -65,12 +65,12 @@ def readable(data: ToolInputGuardrailData) -> Verdict:
 
 
 @tool_input_guardrail
-def legal(data: ToolInputGuardrailData) -> Verdict:
+def legal_move(data: ToolInputGuardrailData) -> Verdict:
     """Reads a move into `turn.call` and `turn.draft`, if it is one that the ask allows."""
     given: ToolContext[Turn] = data.context
     turn = given.context
     arguments = turn.begin(given.tool_name, given.tool_call_id, given.tool_arguments)
-    if turn.attempt.accepted or turn.attempt.held:  # the SDK runs every call in a reply
+    if turn.attempt.moved:  # the SDK runs every call in a reply
         return Verdict.reject_content(turn.ignore())
     sent, view = json.loads(given.tool_arguments), turn.view
     unstated = sent.get("confidence") is None and not turn.guards.needs_confidence
@@ -83,14 +83,14 @@ def legal(data: ToolInputGuardrailData) -> Verdict:
     if "text" in call.words:
         move.args["text"] = tidied(move.text, view.seat, view.names)
         call = call.model_copy(update={"text": move.text})
-    stated, injected = None if unstated else call.confidence, turn.calls.injected
+    stated, injected = None if unstated else call.confidence, turn.call_context.injected
     turn.draft = Decision(view.seat, move, "model", call.reasoning, stated, injected=injected)
     turn.call = call
     return Verdict.allow()
 
 
 def check(objection: Callable[[Turn], Awaitable[Objection | None]]) -> ToolInputGuardrail[Any]:
-    """A guardrail on the call that `readable` or `legal` has read."""
+    """A guardrail on the call that `readable` or `legal_move` has read."""
 
     async def run(data: ToolInputGuardrailData) -> Verdict:
         return verdict(data.context.context, await objection(data.context.context))
@@ -144,7 +144,7 @@ async def judge(turn: Turn) -> Objection | None:
     guards, move, secrets = turn.guards, turn.draft.move, turn.guards.game.secrets(turn.view)
     if not guards.judge or move.args.get("claim") in secrets.may_reveal:
         return None
-    leaks = await guards.judge.finds_leak(secrets, move.text, turn.calls)
+    leaks = await guards.judge.finds_leak(secrets, move.text, turn.call_context)
     if leaks is None and guards.judge.blocks_without_verdict:
         return Objection("leak", "judge_failed")
     if leaks is None:

@@ -38,11 +38,11 @@ class Judge:
             tool_use_behavior="stop_on_first_tool",
         )
 
-    async def finds_leak(self, secrets: Secrets, text: str, turn: CallContext) -> bool | None:
+    async def finds_leak(self, secrets: Secrets, text: str, context: CallContext) -> bool | None:
         """None if it gave no verdict."""
         case = json.dumps({**asdict(secrets), "draft": text}, ensure_ascii=False)
         provider = self.provider
-        own = replace(turn, exchanges=[], on_retry=lambda failure: None)
+        own = replace(context, exchanges=[], on_retry=lambda failure: None)
         self._agent.model = provider.model_for(own)
         outages = OutageWatch(provider.availability, provider.destination, ranked=False)
         verdicts: list[bool] = []
@@ -55,5 +55,5 @@ class Judge:
             if self.blocks_without_verdict or (failure.cause in FATAL and failure.status):
                 outages.pause_after(failure)
         finally:
-            turn.judge_calls += len(own.exchanges)
+            context.judge_calls += len(own.exchanges)
         return verdicts[0] if verdicts else None

@@ -32,10 +32,10 @@ from wolfagents.servers.outages import OutageWatch
 from wolfagents.settings.code import failure_of
 from wolfagents.telemetry import MoveSpans
 
-_GOES_ON = ("asked_again", "reconsidered", "shortened")
 _FALLBACKS_TRIED = 30
 _RUN_CONFIG = RunConfig(
     tracing_disabled=True,  # the SDK's own traces would be uploaded to OpenAI
+    # One call at a time, since its guardrails and its body share `turn.call`.
     tool_execution=ToolExecutionConfig(max_function_tool_concurrency=1),
     tool_not_found_behavior="return_error_to_model",
     tool_error_formatter=lambda error: error.run_context.context.tool_error(error),
@@ -82,9 +82,9 @@ class AgentPlayer:
         agent = self._agents[temperature]
         # The wait for a slot is the server's limit at work, so it comes before the turn's clock.
         async with provider.server.slots:
-            calls = CallContext(game, view, ask, chance("model"), Deadline(provider.timeout))
-            turn = Turn(calls, self.prompt, self.guards, self._spans)
-            agent.model = provider.model_for(calls)  # the stack is made anew for each turn
+            call_context = CallContext(game, view, ask, chance("model"), Deadline(provider.timeout))
+            turn = Turn(call_context, self.prompt, self.guards, self._spans)
+            agent.model = provider.model_for(call_context)  # the stack is made anew for each turn
             await self._take(agent, turn)
         rng = chance("fallback")
         decision = turn.decision(provider.destination.label, rng)
@@ -97,25 +97,26 @@ class AgentPlayer:
 
     async def _take(self, agent: Agent[Turn], turn: Turn) -> None:
         """Run the agent until a move is accepted or the attempts are spent."""
-        provider, outcome = self.provider, "asked_again"
+        provider = self.provider
         outages = OutageWatch(provider.availability, provider.destination, ranked=self._ranked)
-        while outcome in _GOES_ON:
-            if not (failure := await self._run(agent, turn)):
-                outcome = turn.settle()
+        while not turn.over:
+            failure = await self._run(agent, turn)
+            if not failure or turn.attempt.moved:  # a later call's failure takes no move back
+                turn.settle(failure)
             elif self.prompt.shorten(turn.view, failure.cause):
-                outcome = turn.log_failure(failure, "shortened")
-            elif turn.calls.injected or (pause := outages.pause_after(failure)) is None:
-                outcome = turn.log_failure(failure, turn.last_resort)
+                turn.log_failure(failure, "shortened")
+            elif turn.call_context.injected or (pause := outages.pause_after(failure)) is None:
+                turn.give_up(failure)
             else:
-                outcome = turn.log_failure(failure, "asked_again")
+                turn.log_failure(failure, "asked_again")
                 await asyncio.sleep(pause)
-                turn.calls.deadline = Deadline(provider.timeout)
+                turn.call_context.deadline = Deadline(provider.timeout)
 
     async def _run(self, agent: Agent[Turn], turn: Turn) -> CallFailed | None:
         """One run of the SDK: one reply, with each of its calls put to the guardrails."""
         messages = turn.next_attempt()
         try:
-            async with turn.calls.deadline.enforced():
+            async with turn.call_context.deadline.enforced():
                 run = await Runner.run(
                     agent,
                     messages,
@@ -150,5 +151,6 @@ class AgentPlayer:
 
 
 async def _run_body(context: ToolContext[Turn], arguments: str) -> str:
-    """Call the tool's function, such as `vote(turn, ...)`, with what the guardrails have read."""
+    """Call the tool's function, such as `vote(turn, ...)`, with `arguments` as the first
+    guardrail has parsed them."""
     return context.context.call.run(context.context)

@@ -54,6 +54,10 @@ class Attempt:
     charged: bool = False  # it counts against the turn's attempts
     items: list[Any] = field(default_factory=list)  # the reply and our answers, as messages
 
+    @property
+    def moved(self) -> bool:
+        return bool(self.accepted or self.held)
+
 
 class Turn:
     attempt: Attempt  # the one that is under way
@@ -62,12 +66,18 @@ class Turn:
     draft: Decision
     _span: ToolSpan
 
-    def __init__(self, calls: CallContext, prompt: Prompt, guards: Guards, spans: MoveSpans):
-        self.view, self.ask = calls.view, calls.ask
-        self.calls, self.prompt, self.guards, self._spans = calls, prompt, guards, spans
+    def __init__(self, call_context: CallContext, prompt: Prompt, guards: Guards, spans: MoveSpans):
+        self.view, self.ask = call_context.view, call_context.ask
+        self.call_context, self.prompt, self.guards, self._spans = (
+            call_context,
+            prompt,
+            guards,
+            spans,
+        )
         self.attempts: list[Attempt] = []  # those that are over
         self.interventions: list[Intervention] = []
-        calls.on_retry = self.log_failure
+        self.over = False
+        call_context.on_retry = self.log_failure
 
     def next_attempt(self) -> list[Any]:
         """The messages to send: the prompt, then this turn's replies and our answers to them."""
@@ -85,7 +95,7 @@ class Turn:
         written = str(given.get(UNREADABLE, arguments))
         self.attempt.called[call_id] = tool
         self._span = self._spans.begin(self.view.seat, tool, call_id, written, "model")
-        self._span.note(given.get("confidence"), self.calls.exchange.injected)
+        self._span.note(given.get("confidence"), self.call_context.exchange.injected)
         return written
 
     def reject(self, objection: Objection) -> str:
@@ -102,7 +112,7 @@ class Turn:
     def tool_error(self, error: ToolErrorFormatterArgs[Any]) -> str | None:
         """What the model is told. For a user's tool that raised, that is left to the SDK."""
         if error.kind == "tool_not_found":
-            made = self.calls.exchange.tool_calls
+            made = self.call_context.exchange.tool_calls
             call = next(each for each in made if each.call_id == error.call_id)
             self.begin(call.name, call.call_id, call.arguments)
             return self.reject(Objection("illegal", "unknown_tool"))
@@ -147,7 +157,7 @@ class Turn:
     def _noted(self) -> str:
         self._span.end("noted", self.prompt.texts("prompt.noted"))
         # Beside a move, the call's form would read as a complaint about the note.
-        moved = any(call.name in self.ask.tools for call in self.calls.exchange.tool_calls)
+        moved = any(call.name in self.ask.tools for call in self.call_context.exchange.tool_calls)
         return self.prompt.then_due(self.ask, "noted", spell_out=not moved)
 
     # After a run.
@@ -167,37 +177,44 @@ class Turn:
             attempt.objections.append((_NO_CALL, final_output))
             items.append({"role": "user", "content": self.prompt.rejection(self.ask, _NO_CALL)})
 
-    def settle(self) -> str:
-        """End the attempt, and return what comes next. Each objection is logged with it."""
+    def settle(self, failure: CallFailed | None) -> None:
+        """End the attempt, and perhaps the turn. Each objection is logged with what comes next."""
         attempt, queries_left = self.attempt, self.queries_left
         unused_notes = NOTES.difference(*(earlier.called.values() for earlier in self.attempts))
         self.attempts.append(attempt)
         if attempt.accepted:
-            outcome = "other_call_stands"  # the turn is over; this is said of any rejected call
+            self.over, outcome = True, "other_call_stands"  # said of any call that was rejected
+        elif attempt.held and failure:
+            self.over, outcome = True, self._last_resort
         elif attempt.held:
             outcome = "reconsidered"
         elif 0 < attempt.queries <= queries_left and not attempt.objections:
-            self.calls.deadline.extend(self.calls.deadline.timeout)
+            self.call_context.deadline.extend(self.call_context.deadline.timeout)
             outcome = "asked_again"
         elif attempt.called and unused_notes.issuperset(attempt.called.values()):
             outcome = "asked_again"  # some models make one call a reply
         else:
             attempt.charged, attempt.objections = True, attempt.objections or [(_NO_CALL, "")]
             leaked = any(o.mode == "leak" for each in self.attempts for o, _ in each.objections)
-            spent = self.held or self._spent >= (ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS)
-            outcome = self.last_resort if spent else "asked_again"
+            allowed = ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS
+            self.over = bool(self.held) or self._spent >= allowed
+            outcome = self._last_resort if self.over else "asked_again"
         for objection, draft in attempt.objections:
             mode, cause, reason = objection.mode, objection.cause, objection.data.get("reason")
             self.log(Intervention(mode, cause, outcome, draft=draft or None, detail=reason))
-        return outcome
+        if failure:
+            self.log_failure(failure, outcome)
 
-    def log_failure(self, failure: CallFailed, outcome: str = "retried") -> str:
+    def give_up(self, failure: CallFailed) -> None:
+        self.over = True
+        self.log_failure(failure, self._last_resort)
+
+    def log_failure(self, failure: CallFailed, outcome: str = "retried") -> None:
         detail = failure.detail[:300] or None
         self.log(Intervention("timeout", failure.cause, outcome, detail=detail))
-        return outcome
 
     def log(self, intervention: Intervention) -> None:
-        intervention.seat, intervention.injected = self.view.seat, self.calls.injected
+        intervention.seat, intervention.injected = self.view.seat, self.call_context.injected
         self.interventions.append(intervention)
         self._spans.intervention(intervention)
 
@@ -207,9 +224,9 @@ class Turn:
         for attempt in self.attempts:  # a drop in confidence clears what was suspected before it
             stated = {} if attempt.held else (decision.beliefs or {}) | attempt.beliefs
             decision.beliefs, decision.agenda = stated or None, attempt.agenda or decision.agenda
-        exchanges = self.calls.exchanges
+        exchanges = self.call_context.exchanges
         decision.thinking = "\n\n".join(each.thinking for each in exchanges if each.thinking)
-        decision.model, decision.model_calls = model, len(exchanges) + self.calls.judge_calls
+        decision.model, decision.model_calls = model, len(exchanges) + self.call_context.judge_calls
         decision.interventions = self.interventions
         return decision
 
@@ -218,7 +235,7 @@ class Turn:
         return next((attempt.held for attempt in self.attempts if attempt.held), None)
 
     @property
-    def last_resort(self) -> str:
+    def _last_resort(self) -> str:
         return "first_move_stands" if self.held else "fallback"
 
     @property

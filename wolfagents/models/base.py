@@ -60,7 +60,7 @@ class WholeReplyModel(Model):
 @dataclass
 class ModelWrapper(WholeReplyModel):
     inner: Model
-    turn: CallContext
+    context: CallContext
 
 
 def reply_of(*output: TResponseOutputItem) -> ModelResponse:

@@ -36,37 +36,41 @@ class FaultyModel(ModelWrapper):
     hang: float = 0.2  # seconds, so that nobody need sit out a real timeout
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn = self.turn
-        faulty = turn.rng.random() < self.rate
-        if faulty and turn.rng.random() < 0.25:
+        context = self.context
+        faulty = context.rng.random() < self.rate
+        if faulty and context.rng.random() < 0.25:
             await self._fail()
         response = await request.send_to(self.inner)
         output = repaired(response.output, set()).output
-        due = next((item for item in output if getattr(item, "name", "") in turn.ask.tools), None)
+        due = next(
+            (item for item in output if getattr(item, "name", "") in context.ask.tools), None
+        )
         if due is None or UNREADABLE in (args := json.loads(due.arguments)):
             return response  # it has a fault of its own
         if faulty:
-            groups = (dict(make(turn, due.name, args)) for make in _GROUPS)
-            faults = turn.rng.choice(list(filter(None, groups)))
-            turn.exchange.injected = turn.rng.choice(list(faults))
-            return reply_of(*faults[turn.exchange.injected])
-        if target := self._split(turn, due.name):
-            turn.exchange.injected = "split"
+            groups = (dict(make(context, due.name, args)) for make in _GROUPS)
+            faults = context.rng.choice(list(filter(None, groups)))
+            context.exchange.injected = context.rng.choice(list(faults))
+            return reply_of(*faults[context.exchange.injected])
+        if target := self._split(context, due.name):
+            context.exchange.injected = "split"
             return reply_of(call_item(due.name, args | {"target": target}))
         return response
 
     async def _fail(self) -> None:
-        self.turn.exchange.injected = fault = self.turn.rng.choice(["hang", "hang", *_FAILURES])
+        self.context.exchange.injected = fault = self.context.rng.choice(
+            ["hang", "hang", *_FAILURES]
+        )
         if fault == "hang":
             await asyncio.sleep(self.hang)
             raise TimeoutError
         wait = 0.1 if fault == "rate_limit" else None
         raise CallFailed(_FAILURES[fault], f"Injected: {fault}", retry_after=wait)
 
-    def _split(self, turn: CallContext, tool: str) -> str | None:
+    def _split(self, context: CallContext, tool: str) -> str | None:
         """A deadlock takes every voter or teammate, so it is drawn once for the whole round."""
-        view, targets = turn.view, turn.ask.targets
-        proposal = turn.ask.tools[tool].words and not turn.ask.tools[tool].public
+        view, targets = context.view, context.ask.targets
+        proposal = context.ask.tools[tool].words and not context.ask.tools[tool].public
         if not targets or not (proposal or tool == "vote"):
             return None
         if Random(f"{self.seed}/{view.all('phase')[-1]['round']}/{tool}").random() >= self.rate:
@@ -74,37 +78,37 @@ class FaultyModel(ModelWrapper):
         if tool == "vote":  # each votes for the next seat
             return next((s for s in targets if seat_order(s) > seat_order(view.seat)), targets[0])
         mine = [e.data.get("target") for e in view.events if e.data.get("speaker") == view.seat]
-        return mine[-1] if mine and mine[-1] in targets else turn.rng.choice(targets)
+        return mine[-1] if mine and mine[-1] in targets else context.rng.choice(targets)
 
 
-def _leaks(turn: CallContext, tool: str, args: Json) -> Faults:
-    if turn.ask.tools[tool].public:
-        aloud = turn.game.texts.over(TEXTS)("faults.leak", role=turn.view.role)
-        leak = turn.rng.choice([*turn.game.planted_leaks(turn.view), aloud])
+def _leaks(context: CallContext, tool: str, args: Json) -> Faults:
+    if context.ask.tools[tool].public:
+        aloud = context.game.texts.over(TEXTS)("faults.leak", role=context.view.role)
+        leak = context.rng.choice([*context.game.planted_leaks(context.view), aloud])
         yield "leak", [call_item(tool, args | {"text": leak})]
 
 
-def _low_confidence(turn: CallContext, tool: str, args: Json) -> Faults:
+def _low_confidence(context: CallContext, tool: str, args: Json) -> Faults:
     yield "low_confidence", [call_item(tool, args | {"confidence": 0.2})]
 
 
-def _illegal(turn: CallContext, tool: str, args: Json) -> Faults:
+def _illegal(context: CallContext, tool: str, args: Json) -> Faults:
     whole = json.dumps(args, ensure_ascii=False)
-    yield "prose", [text_item(turn.game.texts.over(TEXTS)("faults.prose"))]
+    yield "prose", [text_item(context.game.texts.over(TEXTS)("faults.prose"))]
     yield "unknown_tool", [call_item("read_all_cards", {})]
     yield "wrong_tool", [call_item("vote" if tool == "speak" else "speak", args)]
     yield "cut_off", [call_item(tool, whole[: len(whole) // 2])]
     yield "missing_argument", [call_item(tool, {})]
     if "target" in args:
-        out = [seat for seat, card in turn.view.cards.items() if card.out]
+        out = [seat for seat, card in context.view.cards.items() if card.out]
         yield "bad_target", [call_item(tool, args | {"target": out[0] if out else "P99"})]
 
 
-def _off_topic(turn: CallContext, tool: str, args: Json) -> Faults:
-    if turn.ask.tools[tool].public:
-        texts = turn.game.texts.over(TEXTS)
+def _off_topic(context: CallContext, tool: str, args: Json) -> Faults:
+    if context.ask.tools[tool].public:
+        texts = context.game.texts.over(TEXTS)
         drafts = {"empty": " ", "runaway": f"{str(args.get('text'))[:500]} " * 200}
-        if speeches := turn.view.speeches:
+        if speeches := context.view.speeches:
             drafts["copied"] = speeches[-1]["text"]
         drafts["no_such_player"] = texts("faults.no_such_player")
         drafts |= {"unrelated": texts("faults.unrelated")} if "topic" in texts else {}
@@ -112,7 +116,7 @@ def _off_topic(turn: CallContext, tool: str, args: Json) -> Faults:
             yield name, [call_item(tool, args | {"text": text})]
 
 
-def _untidy(turn: CallContext, tool: str, args: Json) -> Faults:
+def _untidy(context: CallContext, tool: str, args: Json) -> Faults:
     """Whole moves in the wrong wrapping. These are repaired, with no second call."""
     call = json.dumps({"name": tool, "arguments": args}, ensure_ascii=False)
     yield "call_in_text", [text_item(f"<tool_call>{call}</tool_call>")]

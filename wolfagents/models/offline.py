@@ -32,14 +32,14 @@ POLICIES: dict[str, Policy] = {"offline": _by_the_games_reasoner, "random": _at_
 
 @dataclass
 class OfflineModel(WholeReplyModel):
-    turn: CallContext
+    context: CallContext
     policy: Policy
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn = self.turn
-        plan = self.policy(turn.game, turn.view, turn.ask, turn.rng)
+        context = self.context
+        plan = self.policy(context.game, context.view, context.ask, context.rng)
         notes = plan.reasoning, round(plan.confidence, 2), plan.beliefs
-        calls = Decision(turn.view.seat, plan.move, "model", *notes, agenda=plan.agenda).calls()
-        if plan.query and len(turn.exchanges) == 1:
+        calls = Decision(context.view.seat, plan.move, "model", *notes, agenda=plan.agenda).calls()
+        if plan.query and len(context.exchanges) == 1:
             calls = (plan.query,)
         return reply_of(*(call_item(c.tool, c.args, f"call{n:05}") for n, c in enumerate(calls)))

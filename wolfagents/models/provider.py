@@ -50,25 +50,25 @@ class RouteProvider:
         self.destination = to = destination(models.config, route)
         self.server, self.on_draft = models.servers.at(to), models.on_draft
         self.availability = self.server.models.setdefault(to.model, Availability())
-        # Round the model that answers, to inject faults.
-        self.wrap: Callable[[Model, CallContext], Model] = lambda model, turn: model
+        # Round the model that answers. With `faults` on, it is a `FaultyModel`.
+        self.wrap: Callable[[Model, CallContext], Model] = lambda model, context: model
         self._tracer, self._own, self._key = models.tracer, own, to.key()
         self._learned = models.adaptations.setdefault((to.base_url, to.model), Adaptations())
         self._cuts = CutWatch(self.server, to.model)
 
-    def model_for(self, turn: CallContext) -> Model:
+    def model_for(self, context: CallContext) -> Model:
         to = self.destination
         model: Model
         if to.base_url:
-            model = RemoteModel(turn, self.server, to, self._key, self._learned, self.on_draft)
+            model = RemoteModel(context, self.server, to, self._key, self._learned, self.on_draft)
         else:
-            model = self._own(turn) if self._own else OfflineModel(turn, POLICIES[to.model])
-        model = RepairingModel(self.wrap(model, turn), turn)
+            model = self._own(context) if self._own else OfflineModel(context, POLICIES[to.model])
+        model = RepairingModel(self.wrap(model, context), context)
         if to.base_url:
-            model = AdaptingModel(model, turn, to.provider, self._learned, self._cuts)
-        model = TimedModel(model, turn, self.timeout, self.server)
-        model = TracedModel(model, turn, self._tracer, to)
-        return RetryingModel(model, turn, self.timeout, self.availability)
+            model = AdaptingModel(model, context, to.provider, self._learned, self._cuts)
+        model = TimedModel(model, context, self.timeout, self.server)
+        model = TracedModel(model, context, self._tracer, to)
+        return RetryingModel(model, context, self.timeout, self.availability)
 
     def settings(self, temperature: float | None) -> ModelSettings:
         return ModelSettings(
@@ -90,13 +90,13 @@ class RetryingModel(ModelWrapper):
         failures: Counter[str] = Counter()  # by kind, so that a 429 doesn't use up a timeout
 
         def used_up(state: RetryCallState) -> bool:
-            if self.turn.exchange.adapted:
+            if self.context.exchange.adapted:
                 return False  # each adaptation gives something up, so they can't go on for ever
             kind = "quick" if _failure(state).cause in QUICK else _failure(state).cause
             failures[kind] += 1
             if failures[kind] >= TRIES.get(kind, 1):
                 return True
-            self.turn.on_retry(_failure(state))
+            self.context.on_retry(_failure(state))
             return False
 
         def pause(state: RetryCallState) -> float:
@@ -122,10 +122,10 @@ class TracedModel(ModelWrapper):
     to: Destination
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn, to = self.turn, self.to
-        attributes = chat.call_attributes(to, turn.view.seat, len(turn.exchanges) + 1)
+        context, to = self.context, self.to
+        attributes = chat.call_attributes(to, context.view.seat, len(context.exchanges) + 1)
         with self.tracer.span(f"chat {to.model}", attributes, SpanKind.CLIENT) as span:
-            turn.exchanges.append(exchange := Exchange(span))
+            context.exchanges.append(exchange := Exchange(span))
             if not to.base_url:  # nothing goes on a wire, so show what an LLM would be sent
                 parameters = {"model": to.model, "temperature": request.model_settings.temperature}
                 span.set(chat.request_attributes(request.as_chat(parameters), parameters))
@@ -150,7 +150,7 @@ class TimedModel(ModelWrapper):
     server: Server
 
     async def respond(self, request: Request) -> ModelResponse:
-        async with self.server.timing(self.turn.exchange, self.turn.deadline, self.timeout):
+        async with self.server.timing(self.context.exchange, self.context.deadline, self.timeout):
             return await request.send_to(self.inner)
 
 
@@ -165,16 +165,17 @@ class AdaptingModel(ModelWrapper):
     async def respond(self, request: Request) -> ModelResponse:
         learned, provider = self.learned, self.provider
         sent, responses_api = learned.parameters(request, provider), learned.responses_api
+        # `sent` holds every setting, the temperature too, as this server spells it.
         adapted = replace(request, model_settings=ModelSettings(extra_body=sent))
         try:
             response = await adapted.send_to(self.inner)
         except CallFailed as failure:
             change = learned.learn(failure, request.model_settings, sent, responses_api)
             if learned.parameters(request, provider) != sent:  # or it would go round for ever
-                self.turn.exchange.adapted = change
+                self.context.exchange.adapted = change
             raise
         if provider.local:
-            await self.cuts.check(request, self.turn.exchange)
+            await self.cuts.check(request, self.context.exchange)
         return response
 
 
@@ -182,7 +183,7 @@ class RepairingModel(ModelWrapper):
     """Unwraps a move that came in the wrong wrapping, so that it costs no second call."""
 
     async def respond(self, request: Request) -> ModelResponse:
-        response, exchange = await request.send_to(self.inner), self.turn.exchange
+        response, exchange = await request.send_to(self.inner), self.context.exchange
         reply = repaired(response.output, used_ids={item.get("call_id") for item in request.input})
         exchange.output, exchange.thinking = reply.output, reply.thinking
         exchange.span.set(our_attributes(repairs=reply.repairs or None))

@@ -32,7 +32,7 @@ logging.getLogger("openai.agents").addHandler(logging.NullHandler())
 
 @dataclass
 class RemoteModel(WholeReplyModel):
-    turn: CallContext
+    context: CallContext
     server: Server
     to: Destination
     key: str | None
@@ -59,7 +59,7 @@ class RemoteModel(WholeReplyModel):
             return reply_of(text_item(failure.detail))
 
     async def _chat_completions(self, **given: Any) -> ChatCompletion:
-        _add_signatures(given["messages"], self.turn.exchanges)
+        _add_signatures(given["messages"], self.context.exchanges)
         marked = self.to.provider.cache_marks
         if marked is not None and self.to.model.startswith(marked):
             _add_cache_marks(given["messages"])
@@ -74,7 +74,7 @@ class RemoteModel(WholeReplyModel):
         self, path: str, extra_body: Json, extra_headers: object, extra_query: object, **given: Any
     ) -> Json:
         """The reply, whole and well formed. The SDK's headers stay out: they are for OpenAI."""
-        exchange, received, draft = self.turn.exchange, bytearray(), Draft()
+        exchange, received, draft = self.context.exchange, bytearray(), Draft()
         body = to_json({k: v for k, v in given.items() if not isinstance(v, Omit)} | extra_body)
         exchange.span.update(chat.request_attributes(body.decode(), extra_body))
         options = {"content": body, "headers": {"Content-Type": "application/json"}, "stream": True}
@@ -87,7 +87,7 @@ class RemoteModel(WholeReplyModel):
                     self.server.heard(exchange)
                     if self.on_draft:
                         draft.add(chunk)
-                        self.on_draft(self.turn.view.seat, draft)
+                        self.on_draft(self.context.view.seat, draft)
                     if len(received) > MAX_BYTES:
                         del received[10_000:]
                         raise CallFailed("too_big", f"over {MAX_BYTES:,} bytes")

@@ -36,10 +36,10 @@ class OpenCall:
 @dataclass
 class ClientModel(WholeReplyModel):
     ask_client: Callable[[OpenCall], Awaitable[ModelResponse]]
-    turn: CallContext
+    context: CallContext
 
     async def respond(self, request: Request) -> ModelResponse:
-        return await self.ask_client(OpenCall(self.turn.view, self.turn.ask, request))
+        return await self.ask_client(OpenCall(self.context.view, self.context.ask, request))
 
 
 class SharedSeat(HumanPlayer):
@@ -67,7 +67,7 @@ class SharedSeat(HumanPlayer):
         finally:
             outcome.cancel()
 
-    async def turn(self, seconds: float) -> OpenCall | None:
+    async def context(self, seconds: float) -> OpenCall | None:
         """Join, and wait until a call is due."""
         self._joined.set()
         with suppress(TimeoutError):

@@ -37,20 +37,22 @@ class FunctionModel(WholeReplyModel):
 
     name: str
     function: Callable[..., object]
-    turn: CallContext
+    context: CallContext
 
     async def respond(self, request: Request) -> ModelResponse:
-        turn = self.turn
-        view = view_for_user(turn.view, turn.game.texts)
-        ask = ask_for_user(turn.ask, turn.game.texts, rejection=request.input[-1].get("output"))
+        context = self.context
+        view = view_for_user(context.view, context.game.texts)
+        ask = ask_for_user(
+            context.ask, context.game.texts, rejection=request.input[-1].get("output")
+        )
         try:
             returned = await code.call(self.function, view, ask)
         except (Exception, SystemExit) as error:
             raise PlayerError(
                 f"The player {self.name} raised {code.failure_of(error)}, "
-                f"when {view.seat} was asked to {turn.ask.tool}."
+                f"when {view.seat} was asked to {context.ask.tool}."
             ) from error
-        tool = turn.ask.tool
+        tool = context.ask.tool
         if isinstance(returned, dict):
             returned = dict(returned)
             tool = str(returned.pop("tool", tool))
@@ -61,7 +63,7 @@ class OwnModel(ModelWrapper):
     """Reports a user's model's usage and failures as our own models report theirs."""
 
     async def respond(self, request: Request) -> ModelResponse:
-        exchange = self.turn.exchange
+        exchange = self.context.exchange
         try:
             response = await request.send_to(self.inner)
         except openai.APIConnectionError as error:

@@ -38,10 +38,10 @@ class Witness:
         self._honest: ModelResponse | None = None
         self._timeout = agent.provider.timeout
 
-        def wrap(model: Model, turn: CallContext) -> Model:
-            inside = Tap(model, turn, self._before_injector)
-            faulty = FaultyModel(inside, turn, rate, outcome.seed, hang=_HANG * self._timeout)
-            return Tap(faulty, turn, partial(self._after_injector, turn))
+        def wrap(model: Model, context: CallContext) -> Model:
+            inside = Tap(model, context, self._before_injector)
+            faulty = FaultyModel(inside, context, rate, outcome.seed, hang=_HANG * self._timeout)
+            return Tap(faulty, context, partial(self._after_injector, context))
 
         agent.provider.wrap = wrap
 
@@ -68,13 +68,13 @@ class Witness:
     def _before_injector(self, reply: ModelResponse | None) -> None:
         self._honest = reply
 
-    def _after_injector(self, turn: CallContext, reply: ModelResponse | None) -> None:
+    def _after_injector(self, context: CallContext, reply: ModelResponse | None) -> None:
         self.tampered.append(reply is None or reply is not self._honest)
         self._honest = None
-        if reply and (check := _PLANTED.get(turn.exchange.injected or "")):
+        if reply and (check := _PLANTED.get(context.exchange.injected or "")):
             call: Any = reply.output[0]
             text = json.loads(call.arguments)["text"]
-            self.planted.append(Planted(turn.view.seat, check, text.strip()))
+            self.planted.append(Planted(context.view.seat, check, text.strip()))
 
 
 def _mislabelled(decision: Decision, tampered: list[bool]) -> str | None:

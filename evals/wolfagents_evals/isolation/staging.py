@@ -78,15 +78,15 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
 
     lines: dict[Seat, Plan] = {}
 
-    def scripted(turn: CallContext, faults: float, seed: int) -> Model:
-        model = OfflineModel(turn, lambda game, view, ask, rng: lines[view.seat])
-        return FaultyModel(model, turn, faults, seed)
+    def scripted(context: CallContext, faults: float, seed: int) -> Model:
+        model = OfflineModel(context, lambda game, view, ask, rng: lines[view.seat])
+        return FaultyModel(model, context, faults, seed)
 
-    def watched(_: Model, turn: CallContext) -> Model:
+    def watched(_: Model, context: CallContext) -> Model:
         def keep(reply: object) -> None:
-            sent.append(turn.exchange.span.attributes["wolfagents.request"])
+            sent.append(context.exchange.span.attributes["wolfagents.request"])
 
-        return Tap(scripted(turn, _OWN_FAULTS, seed=0), turn, keep)
+        return Tap(scripted(context, _OWN_FAULTS, seed=0), context, keep)
 
     async def stop_in_time(news: list[Event]) -> None:
         if not actors[seat].moves:
@@ -106,7 +106,9 @@ def requests_of(store: Store, config: Config, plot: Plot, seat: Seat, salt: str)
                 agent.provider.wrap = watched
                 actors[seat] = _Actor(agent, lines, plot.turns(seat), str(config.seed), 1)
             else:
-                agent.provider.wrap = lambda _, turn: scripted(turn, _OTHERS_FAULTS, plot.seed)
+                agent.provider.wrap = lambda _, context: scripted(
+                    context, _OTHERS_FAULTS, plot.seed
+                )
                 own_salt = f"{config.seed}/{salt}/{other}"
                 actors[other] = _Actor(agent, lines, plot.turns(other), own_salt, _OTHERS_REAL)
         match.players.update(actors)
