@@ -67,7 +67,7 @@ class SharedSeat(HumanPlayer):
         finally:
             outcome.cancel()
 
-    async def context(self, seconds: float) -> OpenCall | None:
+    async def turn(self, seconds: float) -> OpenCall | None:
         """Join, and wait until a call is due."""
         self._joined.set()
         with suppress(TimeoutError):
