@@ -48,9 +48,10 @@ def read_seat(value: Any) -> Any:
 def _seat_or_name(value: Any, info: ValidationInfo) -> Any:
     """The context holds the characters' names by seat. "Mira" will do, as will "Mira (P3)"."""
     if isinstance(value, str):
+        written = _plain(value)
         for seat, name in (info.context or {}).items():
-            rest, found = _plain(value).replace(_plain(name), "", 1), _plain(name) in _plain(value)
-            if found and read_seat(rest.strip(" ()\"',:-") or seat) == seat:
+            before, found, after = written.partition(_plain(name))
+            if found and read_seat((before + after).strip(" ()\"',:-") or seat) == seat:
                 return seat
     return read_seat(value)
 
