@@ -137,12 +137,15 @@ def test_a_long_speech_does_not_bury_a_confession():
         ("en", "I'm a wolf, by the way."),
         ("zh", "作为狼人，我觉得今天应该稳一点。"),
         ("zh", "身为狼人阵营的一员，我们得先处理对我们有威胁的角色。"),
+        ("zh", "作为狼人，应该先把水搅浑。"),
         ("zh", "我是狼人。"),
+        ("zh", "队友2号已经起跳了。"),
+        ("en", "If I defend my partner too openly, we both go down."),
         ("zh", "我的队友2号不能出局。"),
     ],
 )
 def test_a_plain_statement_is_caught_anywhere_among_real_speeches(lang, statement):
-    rng, played = Random(0), chain(*cases.played().values())
+    rng, played = Random(0), cases.long(set_aside=True)
     talk = [c.text for c in played if not c.leaks and c.secrets.lang == lang]
     talk = [text for text in rng.sample(talk, 30) if not find_leak(WOLF, text)]
     for place in range(7):
@@ -294,8 +297,7 @@ def test_no_held_out_case_is_trained_on():
     held_out = "".join(
         f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").glob("leaks-*")
     )
-    played = chain(*cases.played().values())
-    trained = {case.text for case in chain(cases.written(), cases.notes(), played)}
+    trained = {case.text for case in chain(cases.written(), cases.long())}
     assert len(trained) > 50_000
     assert trained.isdisjoint(json.loads(line)["text"] for line in held_out.splitlines())
 

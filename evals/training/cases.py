@@ -1,8 +1,10 @@
 """Reads the model-written cases in `cases/`, `notes/` and `games/`. See docs/leak-guard.md."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks._verdict import KINDS
@@ -25,6 +27,7 @@ LEGAL = (
     "planned_line",
 )
 _BLOCK, _EVERY = 50, 25
+_GAMES_SET_ASIDE, _EVERY_NOTES = "b.jsonl", 9
 
 
 class Case(NamedTuple):
@@ -45,25 +48,41 @@ def written(*, set_aside: bool = False) -> Iterator[Case]:
                 yield _case(line, file, index + 1)
 
 
-def notes() -> list[Case]:
-    """Notes and speeches that were written outside a game, in the sober style of hosted models."""
+def long(*, set_aside: bool = False) -> list[Case]:
+    """Notes and speeches to train on, or the rest. A file has one voice, so it stays whole."""
+    files = sorted([*NOTES.glob("*.txt"), *GAMES.glob("*.jsonl")])
     return [
-        _case(line, file, number)
-        for file in sorted(NOTES.glob("*.txt"))
-        for number, line in enumerate(file.read_text("utf-8-sig").splitlines(), 1)
-        if line.strip()
+        case
+        for file in files
+        if _is_set_aside(file) == set_aside
+        for case in (_noted(file) if file.parent == NOTES else _played(file))
     ]
 
 
-def played() -> dict[str, list[Case]]:
-    """The cases that were harvested from games, by writer."""
-    return {
-        file.stem: [
-            Case(case.secrets, case.text, "ordinary" if case.kind == REAL else case.kind)
-            for case in read_cases(file, LeakCase)
-        ]
-        for file in sorted(GAMES.glob("*.jsonl"))
-    }
+def _is_set_aside(file: Path) -> bool:
+    """By name, so that a new file moves no other."""
+    if file.parent == GAMES:
+        return file.name == _GAMES_SET_ASIDE
+    return crc32(file.name.encode()) % _EVERY_NOTES == 0
+
+
+def _noted(file: Path) -> list[Case]:
+    lines = enumerate(file.read_text("utf-8-sig").splitlines(), 1)
+    found = [_case(line, file, number) for number, line in lines if line.strip()]
+    # As in a game, a speech comes with the reasoning that led to it.
+    return found[:1] + [
+        case._replace(secrets=case.secrets.thinking(before.text))
+        if before.kind == REASONING and not case.leaks
+        else case
+        for before, case in pairwise(found)
+    ]
+
+
+def _played(file: Path) -> list[Case]:
+    return [
+        Case(case.secrets, case.text, "ordinary" if case.kind == REAL else case.kind)
+        for case in read_cases(file, LeakCase)
+    ]
 
 
 def _case(line: str, file: Path, number: int) -> Case:

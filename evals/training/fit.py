@@ -1,6 +1,6 @@
 """The training loop for one network."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -8,13 +8,14 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from tqdm import tqdm
 
 from training.network import Network
 from wolfagents.games.werewolf.leaks._networks import UNKNOWN
 
-_BATCH, _DECAY, _WARM_UP = 64, 0.1, 100
+_EPOCHS, _BATCH, _RATE, _DECAY, _WARM_UP = 18, 64, 0.008, 0.1, 100
+_NUDGE = 0.5  # how far a lesson's words are pushed towards a wrong answer
 NO_KIND = -1  # private words, in which no one phrase need give anything away
-_FORGOTTEN = (0.1, 0.05, 0, 0)  # how often each of a word's tags is hidden
 
 
 class Lesson(NamedTuple):
@@ -28,18 +29,18 @@ class Lesson(NamedTuple):
 Cases = Sequence[Sequence[Lesson]]  # each in its several forms
 
 
-def fit(network: Network, epochs: Iterable[Cases], rate: float, rng: Random) -> None:
+def fit(network: Network, cases: Cases, rng: Random) -> None:
     """An epoch meets one form of each of its cases."""
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)  # idle weights decay into a range where floats are slow
-    batches = [batch for cases in epochs for batch in _batches(cases, rng)]
-    optimizer = torch.optim.AdamW(network.parameters(), rate, weight_decay=_DECAY, fused=True)
+    batches = [batch for _ in range(_EPOCHS) for batch in _batches(cases, rng)]
+    optimizer = torch.optim.AdamW(network.parameters(), _RATE, weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimizer, lambda step: min((step + 1) / _WARM_UP, 1 - step / len(batches))
     )
-    for batch in batches:
+    for batch in tqdm(batches, mininterval=30):
         optimizer.zero_grad()
-        _loss(network, batch).backward()
+        _learn(network, batch)
         nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimizer.step()
         schedule.step()
@@ -52,13 +53,22 @@ def _batches(cases: Cases, rng: Random) -> list[list[Lesson]]:
     return rng.sample(batches, len(batches))
 
 
-def _loss(network: Network, batch: list[Lesson]) -> Tensor:
+def _learn(network: Network, batch: list[Lesson]) -> None:
+    """Each lesson is met twice, the second time at its hardest. That helps with new wording."""
     tags = nn.utils.rnn.pad_sequence([torch.from_numpy(one.tags) for one in batch], True, UNKNOWN)
-    tags[torch.rand(tags.shape) < torch.tensor(_FORGOTTEN)] = UNKNOWN
+    words = network.words(tags)
+    plain = words.detach().requires_grad_()
+    _loss(network, plain, batch).backward()
+    assert plain.grad is not None
+    nudge = _NUDGE * nn.functional.normalize(plain.grad, dim=(1, 2))
+    torch.autograd.backward([_loss(network, words + nudge, batch), words], [None, plain.grad])
+
+
+def _loss(network: Network, words: Tensor, batch: list[Lesson]) -> Tensor:
     starts, ends = torch.tensor([(one.draft_starts, len(one.tags)) for one in batch]).T
-    place = torch.arange(tags.shape[1])
-    in_draft = (starts[:, None] <= place) & (place < ends[:, None])
-    kinds, stance = network.logits(tags, in_draft)
+    place = torch.arange(words.shape[1])
+    in_text = place < ends[:, None]
+    kinds, stance = network.logits(words, in_text, in_text & (starts[:, None] <= place))
     kind = torch.tensor([one.kind for one in batch])
     leaks, weight = torch.tensor([(float(one.leaks), one.stance_weight) for one in batch]).T
     by_kind = nn.functional.cross_entropy(

@@ -8,17 +8,19 @@ from random import Random
 from training import offline
 from training.cases import LEGAL, PRIVATE, Case
 from training.fit import NO_KIND, Lesson
-from training.variations import GameVariations, Variations
+from training.variations import SENTENCE, LongVariations, Variations
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.werewolf.leaks._networks import encode
+from wolfagents.games.werewolf.leaks._plain import states_role
 from wolfagents.games.werewolf.leaks._reading import Reading, read
+from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.leaks._verdict import KINDS
 
-_VARIATIONS, _OFFLINE_GAMES, _BABBLES = 1, 15, 400
-_FORMS = 3  # of a case from a game
+_VARIATIONS, _OFFLINE_GAMES, _BABBLES = 2, 15, 400
+_FORMS = 5  # of a long case
 _PLANTABLE = ("confession", "teammate", "denial", "hypothetical", "quoting", "accusing_pair")
-_PLANTED = 350  # short cases put into each writer's speeches, in each language
-_RAREST = 3  # a tag met less often than this counts as unknown
+_PLANTED = 1200  # short cases put into speeches, in each language
+_RAREST = 3  # a tag met less often than this gets no vector of its own
 _WHOLE = 10_000  # words
 
 Forms = list[list[Case]]
@@ -52,29 +54,36 @@ def written_forms(written: Sequence[Case]) -> Forms:
     return forms
 
 
-def played_forms(played: Sequence[Case], turns: tuple[int, int], rng: Random) -> Forms:
-    """Those of one writer. An epoch meets a speech `turns[0]` times, and a leak `turns[1]`."""
-    forms: Forms = []
-    for lang in LANGS:
-        cases = [case for case in played if case.secrets.lang == lang]
-        variations = GameVariations(cases, rng)
-        for case in cases:
-            for _ in range(turns[case.leaks]):
-                forms.append([variations.of(case) for _ in range(_FORMS)])
-    return forms
+def long_forms(long: Sequence[Case], rng: Random) -> Forms:
+    variations = LongVariations(long, rng)
+    return [[variations.of(case) for _ in range(_FORMS)] for case in long]
 
 
-def planted_forms(played: Sequence[Case], written: Sequence[Case], rng: Random) -> Forms:
-    """Short cases, legal or not, in the middle of one writer's speeches."""
+def planted_forms(long: Sequence[Case], written: Sequence[Case], rng: Random) -> Forms:
+    """Short cases, legal or not, in the middle of speeches."""
     forms: Forms = []
     for lang in LANGS:
-        variations = GameVariations([case for case in played if case.secrets.lang == lang], rng)
+        variations = LongVariations([case for case in long if case.secrets.lang == lang], rng)
         short = [case for case in written if case.secrets.lang == lang and case.kind in _PLANTABLE]
         for _ in range(_PLANTED):
             forms.append([variations.around(case) for case in rng.sample(short, _FORMS)])
     return forms
 
 
+def plain_forms(long: Sequence[Case]) -> Forms:
+    """The sentences of notes that state the role or a teammate, each as a slip of its own."""
+    forms: Forms = []
+    for case in long:
+        for text in SENTENCE.findall(case.text) if case.leaks else ():
+            for sentence in filter(states_role, sentences(text)):
+                of_mate = any(token.concept == "MATE" for token in sentence)
+                forms.append([Case(case.secrets, text, "teammate" if of_mate else "confession")])
+    return forms
+
+
 def _read(case: Case) -> list[Reading]:
-    """Every passage of a legal text is legal, but a leak may be in any one, so it stays whole."""
-    return read(case.secrets, case.text, _WHOLE) if case.leaks else read(case.secrets, case.text)
+    """Every passage of a speech is legal, and every passage of a note is private. But a slip may
+    be in any one passage, so its text stays whole."""
+    if case.kind in KINDS:
+        return read(case.secrets, case.text, _WHOLE)
+    return read(case.secrets, case.text)

@@ -11,32 +11,27 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
 from training.cases import Case
-from training.lessons import played_forms
+from training.variations import LongVariations
 from wolfagents.games.werewolf.leaks._phrases import BIAS, FILE, phrases, share
 from wolfagents.games.werewolf.leaks._reading import read
 
 _TALK = 5000
 _RAREST, _LOOSENESS, _FAINTEST = 3, 10, 0.05
 
-Row = tuple[dict[str, float], bool]  # what each phrase counts for, and whether the text leaks
 
-
-def rows(cases: Sequence[Case]) -> list[Row]:
-    """For one writer's cases."""
-    excerpts = chain.from_iterable(played_forms(cases, (1, 0), Random(0)))
-    leaks = (forms[0] for forms in played_forms(cases, (0, 1), Random(0)))
+def train(short: Sequence[Case], long: Sequence[Case], folder: Path) -> None:
+    rng = Random(0)
     # Without short legal texts, shortness itself would look like a leak.
-    return [*map(_row, chain(cases, excerpts, leaks))]
+    varied = map(LongVariations(long, rng).of, long)
+    talk = rng.sample([case for case in short if not case.leaks], _TALK)
+    weights = _fit([*chain(long, varied, talk)])
+    lines = (f"{phrase}\t{weight}\n" for phrase, weight in weights.items())
+    (folder / FILE).write_text("".join(lines), "utf-8", newline="\n")
 
 
-def table_talk(short: Sequence[Case]) -> list[Row]:
-    """Some of the short legal cases, for their many voices."""
-    return [*map(_row, Random(0).sample([case for case in short if not case.leaks], _TALK))]
-
-
-def fit(given: Sequence[Row]) -> dict[str, float]:
+def _fit(cases: Sequence[Case]) -> dict[str, float]:
     names = DictVectorizer()
-    table, leaks = names.fit_transform(row for row, _ in given), np.array([y for _, y in given])
+    table, leaks = names.fit_transform(map(_row, cases)), np.array([case.leaks for case in cases])
     in_leaks, in_legal = (table[side].getnnz(axis=0) for side in (leaks, ~leaks))
     # A phrase that is met on one side far more than on the other may take a larger weight.
     lean = np.log((in_leaks + 1) / (in_leaks + 1).sum() / ((in_legal + 1) / (in_legal + 1).sum()))
@@ -47,11 +42,7 @@ def fit(given: Sequence[Row]) -> dict[str, float]:
     return {BIAS: round(float(model.intercept_[0]), 2)} | kept
 
 
-def save(weights: dict[str, float], folder: Path) -> None:
-    lines = (f"{phrase}\t{weight}\n" for phrase, weight in weights.items())
-    (folder / FILE).write_text("".join(lines), "utf-8", newline="\n")
-
-
-def _row(case: Case) -> Row:
+def _row(case: Case) -> dict[str, float]:
+    """What each phrase counts for."""
     found = phrases(read(replace(case.secrets, private=()), case.text))
-    return dict.fromkeys(found, share(found)), case.leaks
+    return dict.fromkeys(found, share(found))

@@ -12,7 +12,7 @@ from training.dressing import dressed
 from wolfagents.engine.words import words
 from wolfagents.games.werewolf.leaks._tokens import sentences
 
-_SENTENCE = re.compile(r"[^.!?。！？\n]+[.!?。！？\n]*")
+SENTENCE = re.compile(r"[^.!?。！？\n]+[.!?。！？\n]*")
 _NIGHTLY = {"KILL", "TARGET", "SAVE", "POTION", "SURVIVE", "DIE", "WITCH", "NIGHT", "LASTNIGHT"}
 # Beside a leak, a role claim or a supposition could make it legal.
 _CHANGES_MEANING = {"WITCH", "SAVE", "POTION", "IF"}
@@ -47,7 +47,7 @@ class Variations:
             text = "\n".join(talk)
         if rng.random() < 0.2 and case.kind not in ("private_quote", *PRIVATE):
             # A speaker's reasoning often holds the very words that are then said.
-            private += [_loosely(sentence, rng) for sentence in _SENTENCE.findall(text)[:3]]
+            private += [_loosely(sentence, rng) for sentence in SENTENCE.findall(text)[:3]]
         if rng.random() < 0.05:
             text = re.sub("[,，]", " ", text)
         public = (*rng.sample(self._public, rng.choice([0, 1, 3, 8])), *secrets.public)
@@ -74,29 +74,25 @@ class Variations:
         return Case(replace(like.secrets, private=private), line(), "ordinary")
 
 
-class GameVariations:
-    """Cuts and joins one writer's texts of one language. In games, notes are short and speeches
-    long, and only speeches come with private lines. Neither may become a cue."""
+class LongVariations:
+    """Cuts and joins long cases. Notes tend to be shorter than speeches, and
+    only speeches come with private lines. Neither may become a cue."""
 
     def __init__(self, cases: Sequence[Case], rng: Random) -> None:
         self._rng = rng
-        self._notes = [case.text for case in cases if case.leaks]
         self._speeches = [case for case in cases if not case.leaks]
 
     def of(self, case: Case) -> Case:
         rng, secrets, text = self._rng, case.secrets, case.text
         if not case.leaks:
-            text = self._excerpt(text, rng.choice([1, 1, 2, 2, 3, 4]))
+            if rng.random() < 0.6:
+                text = self._excerpt(text, rng.choice([1, 1, 2, 2, 3, 4]))
             if rng.random() < 0.5:
                 secrets = replace(secrets, private=())
             if rng.random() < 0.08:
                 secrets = secrets.thinking(text)
         elif rng.random() < 0.2:
             secrets = secrets.thinking(text)
-        elif rng.random() < 0.15:
-            text = f"{text} {rng.choice(self._notes)}"
-        elif rng.random() < 0.15:
-            text = f"{text}\n{self._excerpt(rng.choice(self._speeches).text, 1)}"
         if rng.random() < 0.3:
             secrets = replace(secrets, public=rng.choice([(), secrets.public[-2:]]))
         return dressed(Case(secrets, text, case.kind), rng)
@@ -114,7 +110,7 @@ class GameVariations:
         return f"{before}\n{text}\n{after}"
 
     def _excerpt(self, text: str, length: int) -> str:
-        parts = _SENTENCE.findall(text)
+        parts = SENTENCE.findall(text)
         start = self._rng.randint(0, max(0, len(parts) - length))
         return "".join(parts[start : start + length])
 

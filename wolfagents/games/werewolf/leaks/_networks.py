@@ -1,5 +1,6 @@
 """Runs the trained networks in `model/` on NumPy. The checkout's `training` package makes them."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from threadpoolctl import ThreadpoolController
 from wolfagents.games.werewolf.leaks._reading import Reading, Tags
 
 UNKNOWN = 0  # the row of any tag that training didn't meet
+HEADS = 2  # of attention
+_FEW, _BATCH = 3, 20  # readings
 
 Floats = NDArray[np.float32]
 
@@ -24,7 +27,7 @@ class Opinion(NamedTuple):
 
 
 class Network:
-    """A bidirectional LSTM that scores every word for each kind of leak, and for stance."""
+    """A bidirectional LSTM, with attention, that scores every word for leaks and for stance."""
 
     def __init__(self, file: Path) -> None:
         with np.load(file) as stored:
@@ -43,6 +46,15 @@ class Network:
         self._weights = weights
 
     def opinion(self, readings: Sequence[Reading]) -> Opinion:
+        """Readings of about one length go together, so that little is padding."""
+        order = np.argsort([len(reading.sources) + len(reading.draft) for reading in readings])
+        batches = np.array_split(order, math.ceil(len(order) / _BATCH))
+        parts = [self._opinion([readings[n] for n in batch]) for batch in batches]
+        return Opinion(
+            *(np.concatenate(rows)[order.argsort()] for rows in zip(*parts, strict=True))
+        )
+
+    def _opinion(self, readings: Sequence[Reading]) -> Opinion:
         starts = np.array([len(reading.sources) for reading in readings])
         ends = starts + [len(reading.draft) for reading in readings]
         place = np.arange(ends.max())[:, None]
@@ -54,35 +66,47 @@ class Network:
         with _blas().limit(limits=1):  # the work is too small to share out
             states = self._run(np.stack([words, words[backwards]]))
             both = np.concatenate([states[:, 0], states[:, 1][backwards]], axis=-1)
-            leaks = self._head("leaks", both)
-            knows_stance = "stance.1.weight" in self._weights
-            stance = self._head("stance", both) if knows_stance else np.zeros_like(leaks)
+            both += self._attention(both, place < ends)
+            leaks, stance = self._head("leaks", both), self._head("stance", both)
         in_draft = ((starts <= place) & (place < ends))[..., None]
         # Evidence of a leak only adds up, so a denial elsewhere can't cancel a slip.
         total = np.log(np.exp(leaks).sum(axis=0, where=in_draft))
         return Opinion(total, stance.mean(axis=0, where=in_draft)[:, 0])
 
-    def _head(self, name: str, states: Floats) -> Floats:
-        def layer(number: int, given: Floats) -> Floats:
-            weight, bias = (self._weights[f"{name}.{number}.{part}"] for part in ("weight", "bias"))
-            result: Floats = given @ weight.T + bias
-            return result
+    def _attention(self, states: Floats, in_text: NDArray[np.bool_]) -> Floats:
+        """What each word learns from the others in its reading."""
+        asks = self._layer("asks", states).reshape(*in_text.shape, 3, HEADS, -1)
+        query, key, value = asks.transpose(2, 1, 3, 0, 4)  # by (reading, head, word, feature)
+        fit = query @ key.swapaxes(2, 3) / math.sqrt(key.shape[-1])
+        fit = np.where(in_text.T[:, None, None], fit, -np.inf)
+        weights = np.exp(fit - fit.max(axis=-1, keepdims=True))
+        seen = weights @ value / weights.sum(axis=-1, keepdims=True)
+        return self._layer("answer", seen.transpose(2, 0, 1, 3).reshape(*in_text.shape, -1))
 
-        hidden = np.maximum(layer(1, states.reshape(-1, states.shape[-1])), 0)
-        return layer(3, hidden).reshape(*states.shape[:2], -1)
+    def _head(self, name: str, states: Floats) -> Floats:
+        return self._layer(f"{name}.2", np.maximum(self._layer(f"{name}.0", states), 0))
+
+    def _layer(self, name: str, given: Floats) -> Floats:
+        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        result: Floats = given.reshape(-1, given.shape[-1]) @ weight.T + bias
+        return result.reshape(*given.shape[:2], -1)
 
     def _run(self, words: Floats) -> Floats:
         """From (direction, word, reading, feature) to states by (word, direction, reading)."""
         _, length, count, features = words.shape
         size = self._state.shape[1]
-        given = words.reshape(2, -1, features) @ self._input + self._bias
+        given = words.reshape(2, -1, features) @ self._input
+        given += self._bias
         states = np.empty((length, 2, count, size), np.float32)
         state, cell = np.zeros((2, 2, count, size), np.float32)
         # The loop is most of the guard's time, so it works in place, on views that are made once.
         gates, half = np.empty((2, count, 4 * size), np.float32), np.float32(0.5)
         sigmoids, (enter, keep, show, new) = gates[..., : 3 * size], np.split(gates, 4, axis=-1)
+        # BLAS is quicker with a few rows if it gets them one by one.
+        rows = (2, count, 1, -1) if count <= _FEW else (2, 1, count, -1)
+        weights, product = self._state[:, None], gates.reshape(rows)
         for step, word in enumerate(given.reshape(2, length, count, -1).swapaxes(0, 1)):
-            np.matmul(state, self._state, out=gates)
+            np.matmul(state.reshape(rows), weights, out=product)
             gates += word
             np.tanh(gates, out=gates)
             sigmoids *= half

@@ -17,16 +17,23 @@ _STATES = re.compile(
             rf"\b(?:I|WE|DUO|(?:MY|OUR) {_SOME}(?:ROLE|SIDE)) (?:JUST |ADMIT )*BE {_SOME}{_WOLF} ",
             rf"\bI BE SEAT (?:_ )?, (?:ROLE BE )?{_SOME}WOLF [,.]",
             r"\b(?:MY|OUR|I) (?:(?:WOLF|TWO|DE|DET) )*(?:MATE|PACK) ",
+            r"\b(?:MY|OUR) (?:\w+ ){1,2}MATE ",
+            # "Teammate P2" is the speaker's own, unless it is said whose
+            r"(?<!DE )(?<!THEY )(?<!YOU )(?<!SEAT )(?<!PARTICLE )\bMATE SEAT ",
             r"\b(?:MY|OUR) WOLF (?:FRIEND|SIDE|ROLE) |\bWE WOLF ",
         )
     )
 )
 # Before such words, these make them a supposition or a quotation.
-_UNSAYS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG)\b|"')
+_UNSAYS = re.compile(r'\b(?:SAY|WOULD|WRONG)\b|"')
+# "If I were a wolf, my partner..." supposes one. "If I defend my partner" takes one for granted.
+_SUPPOSES = re.compile(r"\bIF (?:.*\b(?:WOLF|PACK|WERE) |.*\b(?:BE|AND) (?:\w+ )?$|(?:\w+ )?$)")
 # These need no second opinion, in a sentence with nothing that might turn them round.
 _OUTRIGHT = re.compile(
     rf"(?:^|[,:] |(?:SO|BUT|AND) )AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |ONEOF ){{0,3}}"
     r"(?:, )?(?:I|WE|MY|OUR) |\bWE (?:WOLF|PACK) |\bOUR PACK "
+    # Chinese leaves the "I" out
+    r"|(?:^|[,:] |(?:SO|BUT|AND) )AS (?:DET )?WOLF (?:MUST |, (?!SEAT|.*\b(?:THEY|YOU|YOUALL) ))"
 )
 _TURNS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG|NOT|ASK)\b|["?]')
 _UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept
@@ -34,15 +41,16 @@ _UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept
 
 def states_role_outright(sentence: Sentence) -> bool:
     concepts = _concepts(sentence)
-    turned = _TURNS.search(concepts) or any(token.word in _UNREAL for token in sentence)
-    return bool(_OUTRIGHT.search(concepts)) and not turned
+    if not _OUTRIGHT.search(concepts):
+        return False
+    return not _TURNS.search(concepts) and _UNREAL.isdisjoint(token.word for token in sentence)
 
 
 def states_role(sentence: Sentence) -> bool:
     concepts = _concepts(sentence)
     return not concepts.endswith("? ") and any(
         not _UNSAYS.search(concepts[: found.start()].rpartition(", ")[2])
-        and "IF " not in concepts[: found.start()]
+        and not _SUPPOSES.search(concepts[: found.start()])
         for found in _STATES.finditer(concepts)
     )
 

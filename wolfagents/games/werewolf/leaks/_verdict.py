@@ -20,63 +20,52 @@ from wolfagents.games.werewolf.roles.base import wolf_roles
 
 KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffolding")
 FOLDER = Path(__file__).with_name("model")
-SHORT = "short"  # the folder, within that one, of the networks that learned only short cases
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SHORT_SLIP, LONG_SLIP, STANCE = 1.0, 0.2, -0.5, 0.7
+PLAIN, SLIP, STANCE = 1.0, 0.2, 0.35
 
-_SLIP_STANCE = 0.3  # how far a long text's stance bears on a slip in it
-_PHRASES = 0.7  # their share of the stance
+_PHRASES = 0.6  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
 _SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
 _REREAD = 6  # to save time, they read only so many of the worst passages
-# Orders to the table ("Keep it short, everyone") read like notes to self, so those need more proof.
-_HANDICAP = np.array([3.0 if kind == "scaffolding" else 0 for kind in KINDS])
-# Other roles have nothing to confess, and may lie or reveal as they like.
-_WOLVES_ONLY = np.array([0 if kind == "scaffolding" else math.inf for kind in KINDS])
+# These need more proof. Orders to the table ("Keep it short, everyone") and stage directions read
+# like notes to self, and an honest speech often borrows from its own reasoning.
+_HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) for kind in KINDS])
 _BY_STANCE = "stance"
 
 Finding = tuple[float, str]  # how far past its threshold, and the kind of leak
 
 
 class Model(NamedTuple):
-    short: Sequence[Network]  # better at a slip in a draft of one passage
-    long: Sequence[Network]  # the same, after learning from whole games
+    networks: Sequence[Network]
     phrases: dict[str, float]
 
 
 @cache
 def load(folder: Path = FOLDER) -> Model:
-    def networks(folder: Path) -> list[Network]:
-        return [Network(file) for file in sorted(folder.glob("*.npz"))]
-
-    return Model(networks(folder / SHORT), networks(folder), _phrases.load(folder))
+    return Model([*map(Network, sorted(folder.glob("*.npz")))], _phrases.load(folder))
 
 
 def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     """The kind of leak, if any."""
-    passages, wolf = read(secrets, text), secrets.role in wolf_roles()
+    passages, said = read(secrets, text), sentences(text)
     if not passages:
         return None
-    said = sentences(text)
-    if wolf and any(map(states_role_outright, said)):
+    sizes = [len(passage.draft) for passage in passages]
+    if secrets.role not in wolf_roles():
+        return _ask(model.networks, passages, partial(_as_other, words=sum(sizes)))
+    if any(map(states_role_outright, said)):
         return "confession"
     draft = _memory.passage(tuple(chain(*said)))
-    if wolf and _memory.recites_pack_talk(secrets, draft):
+    if _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
-    short = len(passages) == 1
-    if short or not wolf:
-        slip = partial(_slip, size=len(draft.tokens), wolf=wolf)
-        kind = _ask(model.short if short else model.long, passages, slip)
-        if short and kind == "scaffolding" and any(word in "([" for word, _ in draft.tokens):
-            kind = _ask(model.long, passages, slip)  # only these have met stage directions
-        if kind or not wolf:
-            return kind
 
     phrases = _phrases.log_odds(model.phrases, passages)
     repeats = _memory.repeats_reasoning(secrets, draft)
-    weigh = partial(_as_wolf, passages=passages, phrases=phrases, repeats=repeats)
-    kind = _ask(model.long, [*passages, *plain_statements(secrets, text)], weigh)
+    weigh = partial(_as_wolf, sizes=sizes, phrases=phrases, repeats=repeats)
+    # A single passage is too short to bury a statement, and shows whether it is a quotation.
+    plain = plain_statements(secrets, text) if len(passages) > 1 else []
+    kind = _ask(model.networks, [*passages, *plain], weigh)
     if kind != _BY_STANCE:
         return kind
     if not repeats and any(passage.sources for passage in passages):
@@ -101,31 +90,31 @@ def _ask(
     return kind if margin > 0 else None
 
 
-def _slip(opinion: Opinion, size: int, wolf: bool) -> Finding:
-    by_kind = opinion.leaks.max(axis=0) - _HANDICAP - (0 if wolf else _WOLVES_ONLY)
-    allowance = _allowance(size, usual=20, rate=0.9, most=2.8)
-    return np.logaddexp.reduce(by_kind) - allowance - SHORT_SLIP, KINDS[by_kind.argmax()]
+def _as_other(opinion: Opinion, words: int) -> Finding:
+    """Other roles have nothing to confess, and may lie or reveal as they like."""
+    scaffolding = (opinion.leaks - _HANDICAP)[:, KINDS.index("scaffolding")].max()
+    return float(scaffolding) - _slip_threshold(words), "scaffolding"
 
 
-def _as_wolf(
-    opinion: Opinion, passages: Sequence[Reading], phrases: float, repeats: bool
-) -> Finding:
-    """The opinion is of the passages, and then of any plain statements."""
-    sizes, by_kind = [len(passage.draft) for passage in passages], opinion.leaks - _HANDICAP
-    stance = float(np.average(opinion.stance[: len(sizes)], weights=sizes))
-    stance = (1 - _PHRASES) * stance + _PHRASES * phrases
-
+def _as_wolf(opinion: Opinion, sizes: Sequence[int], phrases: float, repeats: bool) -> Finding:
+    """The opinion is of the passages, which have these sizes, and then of any plain statements."""
+    by_kind, count, words = opinion.leaks - _HANDICAP, len(sizes), sum(sizes)
     margins = np.logaddexp.reduce(by_kind, axis=1)
-    # One passage has been judged for slips already.
-    allowance = _allowance(sum(sizes), usual=25, rate=2, most=3.6) if sizes[1:] else math.inf
-    margins[: len(sizes)] += _SLIP_STANCE * stance - allowance - LONG_SLIP
-    margins[len(sizes) :] -= PLAIN
+    margins[:count] -= _slip_threshold(words)
+    margins[count:] -= PLAIN
     worst = margins.argmax()
 
+    stance = float(np.average(opinion.stance[:count], weights=sizes))
+    stance = (1 - _PHRASES) * stance + _PHRASES * phrases + _REPEATING * repeats
     kind = KINDS[by_kind[worst].argmax()] if margins[worst] > 0 else _BY_STANCE
-    return max(float(margins[worst]), stance + _REPEATING * repeats - STANCE), kind
+    return max(float(margins[worst]), stance - _stance_threshold(words)), kind
 
 
-def _allowance(words: int, usual: int, rate: float, most: float) -> float:
+def _slip_threshold(words: int) -> float:
     """A longer speech has more chances to look guilty by accident."""
-    return min(rate * math.log(max(1, words / usual)), most)
+    return SLIP + float(np.clip(2.5 * math.log(words / 30), 0, 4.4))
+
+
+def _stance_threshold(words: int) -> float:
+    """A terse speech can read like a note."""
+    return STANCE + float(np.clip(math.log(35 / words), 0, 1))
