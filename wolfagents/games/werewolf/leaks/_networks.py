@@ -50,9 +50,8 @@ class Network:
         order = np.argsort([len(reading.sources) + len(reading.draft) for reading in readings])
         batches = np.array_split(order, math.ceil(len(order) / _BATCH))
         parts = [self._opinion([readings[n] for n in batch]) for batch in batches]
-        return Opinion(
-            *(np.concatenate(rows)[order.argsort()] for rows in zip(*parts, strict=True))
-        )
+        leaks, stance = map(np.concatenate, zip(*parts, strict=True))
+        return Opinion(leaks[order.argsort()], stance[order.argsort()])
 
     def _opinion(self, readings: Sequence[Reading]) -> Opinion:
         starts = np.array([len(reading.sources) for reading in readings])
