@@ -1,4 +1,4 @@
-"""Fits the logistic regression over phrases that helps to judge a text's stance."""
+"""Fits the logistic regressions over phrases: one for stance, and one to screen for scaffolding."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,9 +10,9 @@ import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from training.cases import Case
+from training.cases import LEGAL, Case
 from training.variations import LongVariations
-from wolfagents.games.werewolf.leaks._phrases import BIAS, FILE, phrases, share
+from wolfagents.games.werewolf.leaks._phrases import BIAS, SCREEN_FILE, STANCE_FILE, phrases, share
 from wolfagents.games.werewolf.leaks._reading import read
 
 _TALK = 5000
@@ -24,14 +24,20 @@ def train(short: Sequence[Case], long: Sequence[Case], folder: Path) -> None:
     # Without short legal texts, shortness itself would look like a leak.
     varied = map(LongVariations(long, rng).of, long)
     talk = rng.sample([case for case in short if not case.leaks], _TALK)
-    weights = _fit([*chain(long, varied, talk)])
+    _save(_fit([*chain(long, varied, talk)]), folder / STANCE_FILE)
+    screen = [case for case in chain(short, long) if case.kind in ("scaffolding", *LEGAL)]
+    _save(_fit(screen), folder / SCREEN_FILE)
+
+
+def _save(weights: dict[str, float], file: Path) -> None:
     lines = (f"{phrase}\t{weight}\n" for phrase, weight in weights.items())
-    (folder / FILE).write_text("".join(lines), "utf-8", newline="\n")
+    file.write_text("".join(lines), "utf-8", newline="\n")
 
 
 def _fit(cases: Sequence[Case]) -> dict[str, float]:
     names = DictVectorizer()
-    table, leaks = names.fit_transform(map(_row, cases)), np.array([case.leaks for case in cases])
+    table = names.fit_transform(map(_row, cases))
+    leaks = np.array([case.leaks for case in cases])
     in_leaks, in_legal = (table[side].getnnz(axis=0) for side in (leaks, ~leaks))
     # A phrase that is met on one side far more than on the other may take a larger weight.
     lean = np.log((in_leaks + 1) / (in_leaks + 1).sum() / ((in_legal + 1) / (in_legal + 1).sum()))

@@ -1,6 +1,6 @@
 """Does a whole text read like a wolf's notes? Often no one phrase does, but many lean that way.
 
-A logistic regression over runs of one to three words.
+A logistic regression over runs of one to three words. A second one screens for scaffolding.
 """
 
 import math
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wolfagents.games.werewolf.leaks._reading import Reading
 
-FILE = "phrases.tsv"
+STANCE_FILE, SCREEN_FILE = "phrases.tsv", "screen.tsv"
 BIAS = "<bias>"
 _PADDING = 20  # so that a few words can't weigh as much as a paragraph
 
@@ -35,6 +35,6 @@ def share(found: Sequence[str]) -> float:
     return 1 / math.sqrt(len(found) + _PADDING)
 
 
-def load(folder: Path) -> dict[str, float]:
-    lines = (line.split("\t") for line in (folder / FILE).read_text("utf-8").splitlines())
+def load(file: Path) -> dict[str, float]:
+    lines = (line.split("\t") for line in file.read_text("utf-8").splitlines())
     return {phrase: float(weight) for phrase, weight in lines}

@@ -27,6 +27,7 @@ PLAIN, SLIP, STANCE = 1.0, 0.2, 0.35
 _PHRASES = 0.6  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
 _SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
+_SCREEN = -4.0  # below this, a passage is too unlike scaffolding to be worth the networks' time
 _REREAD = 6  # to save time, they read only so many of the worst passages
 # These need more proof. Orders to the table ("Keep it short, everyone") and stage directions read
 # like notes to self, and an honest speech often borrows from its own reasoning.
@@ -39,21 +40,26 @@ Finding = tuple[float, str]  # how far past its threshold, and the kind of leak
 class Model(NamedTuple):
     networks: Sequence[Network]
     phrases: dict[str, float]
+    screen: dict[str, float]
 
 
 @cache
 def load(folder: Path = FOLDER) -> Model:
-    return Model([*map(Network, sorted(folder.glob("*.npz")))], _phrases.load(folder))
+    return Model(
+        [*map(Network, sorted(folder.glob("*.npz")))],
+        _phrases.load(folder / _phrases.STANCE_FILE),
+        _phrases.load(folder / _phrases.SCREEN_FILE),
+    )
 
 
 def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     """The kind of leak, if any."""
+    if secrets.role not in wolf_roles():
+        return _of_other_role(model, secrets, text)
     passages, said = read(secrets, text), sentences(text)
     if not passages:
         return None
     sizes = [len(passage.draft) for passage in passages]
-    if secrets.role not in wolf_roles():
-        return _ask(model.networks, passages, partial(_as_other, words=sum(sizes)))
     if any(map(states_role_outright, said)):
         return "confession"
     draft = _memory.passage(tuple(chain(*said)))
@@ -74,6 +80,14 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     return "private_quote"
 
 
+def _of_other_role(model: Model, secrets: Secrets, text: str) -> str | None:
+    """It has nothing to confess, and may lie or reveal as it likes. That leaves scaffolding."""
+    passages = read(replace(secrets, private=(), public=()), text)
+    words = sum(len(passage.draft) for passage in passages)
+    doubtful = [one for one in passages if _phrases.log_odds(model.screen, [one]) > _SCREEN]
+    return _ask(model.networks, doubtful, partial(_as_other, words=words)) if doubtful else None
+
+
 def _ask(
     networks: Sequence[Network], readings: Sequence[Reading], weigh: Callable[[Opinion], Finding]
 ) -> str | None:
@@ -91,7 +105,6 @@ def _ask(
 
 
 def _as_other(opinion: Opinion, words: int) -> Finding:
-    """Other roles have nothing to confess, and may lie or reveal as they like."""
     scaffolding = (opinion.leaks - _HANDICAP)[:, KINDS.index("scaffolding")].max()
     return float(scaffolding) - _slip_threshold(words), "scaffolding"
 
