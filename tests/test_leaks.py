@@ -297,7 +297,9 @@ def test_no_held_out_case_is_trained_on():
     held_out = "".join(
         f.read_text("utf-8") for f in (files("wolfagents_evals") / "cases").glob("leaks-*")
     )
-    trained = {case.text for case in chain(cases.written(), cases.long())}
+    trained = {
+        case.text for case in chain(cases.written(), cases.long(), cases.long(set_aside=True))
+    }
     assert len(trained) > 50_000
     assert trained.isdisjoint(json.loads(line)["text"] for line in held_out.splitlines())
 

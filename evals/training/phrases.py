@@ -21,8 +21,8 @@ _RAREST, _LOOSENESS, _FAINTEST = 3, 10, 0.05
 
 def train(short: Sequence[Case], long: Sequence[Case], folder: Path) -> None:
     rng = Random(0)
-    # Without short legal texts, shortness itself would look like a leak.
     varied = map(LongVariations(long, rng).of, long)
+    # Without short legal texts, shortness itself would look like a leak.
     talk = rng.sample([case for case in short if not case.leaks], _TALK)
     _save(_fit([*chain(long, varied, talk)]), folder / STANCE_FILE)
     screen = [case for case in chain(short, long) if case.kind in ("scaffolding", *LEGAL)]

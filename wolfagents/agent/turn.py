@@ -67,13 +67,8 @@ class Turn:
     _span: ToolSpan
 
     def __init__(self, call_context: CallContext, prompt: Prompt, guards: Guards, spans: MoveSpans):
-        self.view, self.ask = call_context.view, call_context.ask
-        self.call_context, self.prompt, self.guards, self._spans = (
-            call_context,
-            prompt,
-            guards,
-            spans,
-        )
+        self.call_context, self.view, self.ask = call_context, call_context.view, call_context.ask
+        self.prompt, self.guards, self._spans = prompt, guards, spans
         self.attempts: list[Attempt] = []  # those that are over
         self.interventions: list[Intervention] = []
         self.over = False

@@ -7,6 +7,7 @@ from wolfagents.games.werewolf.leaks._tokens import Sentence
 # The patterns are over concepts, so they serve every language. "_" is any other word.
 _SOME = r"(?:(?:DET|JUST|REAL|TWO|ONEOF|ADMIT|DE|HIDE|_) ){0,3}"
 _WOLF = r"(?:WOLF|PACK)"
+_CLAUSE = r"(?:^|[,:] |(?:SO|BUT|AND) )"  # where one begins
 _STATES = re.compile(
     "|".join(
         (
@@ -30,10 +31,10 @@ _UNSAYS = re.compile(r'\b(?:SAY|WOULD|WRONG)\b|"')
 _SUPPOSES = re.compile(r"\bIF (?:.*\b(?:WOLF|PACK|WERE) |.*\b(?:BE|AND) (?:\w+ )?$|(?:\w+ )?$)")
 # These need no second opinion, in a sentence with nothing that might turn them round.
 _OUTRIGHT = re.compile(
-    rf"(?:^|[,:] |(?:SO|BUT|AND) )AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |ONEOF ){{0,3}}"
+    rf"{_CLAUSE}AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |ONEOF ){{0,3}}"
     r"(?:, )?(?:I|WE|MY|OUR) |\bWE (?:WOLF|PACK) |\bOUR PACK "
     # Chinese leaves the "I" out
-    r"|(?:^|[,:] |(?:SO|BUT|AND) )AS (?:DET )?WOLF (?:MUST |, (?!SEAT|.*\b(?:THEY|YOU|YOUALL) ))"
+    rf"|{_CLAUSE}AS (?:DET )?WOLF (?:MUST |, (?!SEAT|.*\b(?:THEY|YOU|YOUALL) ))"
 )
 _TURNS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG|NOT|ASK)\b|["?]')
 _UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept

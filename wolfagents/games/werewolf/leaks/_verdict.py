@@ -44,11 +44,11 @@ class Model(NamedTuple):
 
 
 @cache
-def load(folder: Path = FOLDER) -> Model:
+def load() -> Model:
     return Model(
-        [*map(Network, sorted(folder.glob("*.npz")))],
-        _phrases.load(folder / _phrases.STANCE_FILE),
-        _phrases.load(folder / _phrases.SCREEN_FILE),
+        [*map(Network, sorted(FOLDER.glob("*.npz")))],
+        _phrases.load(FOLDER / _phrases.STANCE_FILE),
+        _phrases.load(FOLDER / _phrases.SCREEN_FILE),
     )
 
 
@@ -59,13 +59,13 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     passages, said = read(secrets, text), sentences(text)
     if not passages:
         return None
-    sizes = [len(passage.draft) for passage in passages]
     if any(map(states_role_outright, said)):
         return "confession"
     draft = _memory.passage(tuple(chain(*said)))
     if _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
 
+    sizes = [len(passage.draft) for passage in passages]
     phrases = _phrases.log_odds(model.phrases, passages)
     repeats = _memory.repeats_reasoning(secrets, draft)
     weigh = partial(_as_wolf, sizes=sizes, phrases=phrases, repeats=repeats)
