@@ -10,7 +10,7 @@ from wolfagents.engine import Decision
 from wolfagents.models import GameModels, RouteProvider
 from wolfagents.servers import Servers
 from wolfagents.settings import Config, resolve_route
-from wolfagents.telemetry import MoveSpans, Tracer
+from wolfagents.telemetry import Tracer
 
 
 @dataclass
@@ -41,7 +41,6 @@ def turn(llm):
         config = Config.load(**{"model": model, "timeout": 4, "max_tokens": 500} | settings)
         kept = {}
         tracer = Tracer(lambda span: kept.setdefault(span.id, span))
-        spans = MoveSpans(tracer)
 
         async def decide():
             async with Servers() as servers:
@@ -49,14 +48,13 @@ def turn(llm):
                     RouteProvider, GameModels(config, servers, tracer), resolve_route(config)
                 )
                 judging = judge and Judge(provider(), table.game.texts, blocks=judge == "block")
-                player = AgentPlayer(provider(), Guards(table.game, judge=judging), spans)
+                player = AgentPlayer(provider(), Guards(table.game, judge=judging))
                 chance = partial(table.chance, ask.seat)
                 return [
                     await player.decide(table.view(ask.seat), ask, chance) for _ in range(times)
                 ]
 
         decision = asyncio.run(decide())[-1]
-        spans.release({}, "")
         assert ask.allows(decision.move)
         return Played(decision, list(kept.values()))
 

@@ -9,6 +9,8 @@ from mock_llm import due, error, valid
 
 import wolfagents
 from wolfagents import ConfigError, RecordError
+from wolfagents.errors import PlayerError
+from wolfagents.match.padding import Padding
 from wolfagents.match.replay import fork
 from wolfagents.match.runner import Match
 from wolfagents.servers import Servers
@@ -122,3 +124,16 @@ def test_a_record_from_a_newer_version_is_refused_untouched(record):
     with pytest.raises(RecordError, match="newer wolfagents"):
         wolfagents.play()
     assert record.games() == []
+
+
+def test_a_move_that_was_stopped_before_it_was_stored_is_traced_as_interrupted(record, monkeypatch):
+    async def stop(*_, **__):
+        raise PlayerError("stopped")
+
+    monkeypatch.setattr(Padding, "after_turn", stop)
+    with pytest.raises(PlayerError) as stopped:
+        wolfagents.play(seed=3)
+    game_id = stopped.value.game_id
+    calls = [span for span in record.spans(game_id) if span.name == "execute_tool negotiate"]
+    assert not record.decisions(game_id)
+    assert {(span.error, span.end_ns is None) for span in calls} == {("interrupted", False)}

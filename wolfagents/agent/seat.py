@@ -30,7 +30,6 @@ from wolfagents.models import CallContext, RouteProvider
 from wolfagents.servers import CallFailed, Deadline
 from wolfagents.servers.outages import OutageWatch
 from wolfagents.settings.code import failure_of
-from wolfagents.telemetry import MoveSpans
 
 _FALLBACKS_TRIED = 30
 _RUN_CONFIG = RunConfig(
@@ -45,10 +44,8 @@ _RUN_CONFIG = RunConfig(
 class AgentPlayer:
     hooks: RunHooks[Any] | None = None
 
-    def __init__(
-        self, provider: RouteProvider, guards: Guards, spans: MoveSpans, *, ranked: bool = False
-    ) -> None:
-        self.provider, self.guards, self._spans, self._ranked = provider, guards, spans, ranked
+    def __init__(self, provider: RouteProvider, guards: Guards, *, ranked: bool = False) -> None:
+        self.provider, self.guards, self._ranked = provider, guards, ranked
         self.prompt = Prompt(guards.game.texts)
         self._agents: dict[float, Agent[Turn]] = {}  # a game may change the temperature
 
@@ -83,7 +80,7 @@ class AgentPlayer:
         # The wait for a slot is the server's limit at work, so it comes before the turn's clock.
         async with provider.server.slots:
             call_context = CallContext(game, view, ask, chance("model"), Deadline(provider.timeout))
-            turn = Turn(call_context, self.prompt, self.guards, self._spans)
+            turn = Turn(call_context, self.prompt, self.guards, provider.tracer)
             agent.model = provider.model_for(call_context)  # the stack is made anew for each turn
             await self._take(agent, turn)
         rng = chance("fallback")

@@ -17,7 +17,7 @@ from wolfagents.models import CallContext
 from wolfagents.models.repairing import UNREADABLE
 from wolfagents.servers import CallFailed
 from wolfagents.settings.code import failure_of
-from wolfagents.telemetry import MoveSpans, ToolSpan
+from wolfagents.telemetry import Span, Tracer, moves, our_attributes
 from wolfagents_tools.base import Tool
 from wolfagents_tools.table import NOTES, QUERIES_PER_TURN
 
@@ -64,11 +64,12 @@ class Turn:
     # The call that is being checked. The first guardrail reads it for those that follow.
     call: Tool
     draft: Decision
-    _span: ToolSpan
+    _written: str  # its arguments
+    _span: Span
 
-    def __init__(self, call_context: CallContext, prompt: Prompt, guards: Guards, spans: MoveSpans):
+    def __init__(self, call_context: CallContext, prompt: Prompt, guards: Guards, tracer: Tracer):
         self.call_context, self.view, self.ask = call_context, call_context.view, call_context.ask
-        self.prompt, self.guards, self._spans = prompt, guards, spans
+        self.prompt, self.guards, self._tracer = prompt, guards, tracer
         self.attempts: list[Attempt] = []  # those that are over
         self.interventions: list[Intervention] = []
         self.over = False
@@ -86,22 +87,23 @@ class Turn:
 
     def begin(self, tool: str, call_id: str, arguments: str) -> str:
         """Returns the arguments as the model wrote them."""
-        given = json.loads(arguments)
-        written = str(given.get(UNREADABLE, arguments))
+        given, injected = json.loads(arguments), self.call_context.exchange.injected
+        self._written = str(given.get(UNREADABLE, arguments))
         self.attempt.called[call_id] = tool
-        self._span = self._spans.begin(self.view.seat, tool, call_id, written, "model")
-        self._span.note(given.get("confidence"), self.call_context.exchange.injected)
-        return written
+        attributes = moves.call_attributes(self.view.seat, tool, call_id, self._written, "model")
+        attributes |= moves.claim_attributes(given.get("confidence"), injected)
+        self._span = self._tracer.start(f"execute_tool {tool[:64]}", attributes)
+        return self._written
 
     def reject(self, objection: Objection) -> str:
         """Returns what the model is told."""
         said = self.prompt.rejection(self.ask, objection)
-        self.attempt.objections.append((objection, self._span.arguments))
-        self._span.end("rejected", said, error=objection.mode)
+        self.attempt.objections.append((objection, self._written))
+        self._span.end(moves.result_attributes("rejected", said, objection.mode))
         return said
 
     def ignore(self) -> str:
-        self._span.end("ignored", self.prompt.texts("prompt.ignored"))
+        self._span.end(moves.result_attributes("ignored", self.prompt.texts("prompt.ignored")))
         return self.prompt.then_due(self.ask, "ignored")
 
     def tool_error(self, error: ToolErrorFormatterArgs[Any]) -> str | None:
@@ -112,14 +114,15 @@ class Turn:
             self.begin(call.name, call.call_id, call.arguments)
             return self.reject(Objection("illegal", "unknown_tool"))
         if error.error and error.call_id in self.attempt.called:
-            self._span.fail(type(error.error).__name__, detail := failure_of(error.error))
+            detail = failure_of(error.error)
+            self._span.set({"error.type": type(error.error).__name__, "wolfagents.detail": detail})
             self.log(Intervention("timeout", "tool_failed", "asked_again", detail=detail))
         return None
 
     def abandon(self) -> None:
         """End the span of a call that an error or the turn's clock cut short."""
-        if self.attempt.called and not self._span.outcome:
-            self._span.end("rejected", "", error="interrupted")
+        if self.attempt.called and not self._span.stopped_ns:
+            self._span.end(moves.result_attributes("rejected", "", "interrupted"))
 
     # What the tools' bodies call.
 
@@ -129,7 +132,8 @@ class Turn:
         self.attempt.accepted = replace(
             self.draft, move=made, reasoning=reasoning, confidence=stated
         )
-        self._spans.accept(self._span, stated)
+        self._span.update(our_attributes(outcome="accepted", confidence=stated))
+        self._span.stop_clock()  # the match ends it, once the rules have answered the move
         return self.prompt.texts.cached("prompt.accepted")
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:
@@ -146,11 +150,11 @@ class Turn:
 
     def answer(self, result: str) -> str:
         self.attempt.queries += 1
-        self._span.end("answered", result)
+        self._span.end(moves.result_attributes("answered", result))
         return result
 
     def _noted(self) -> str:
-        self._span.end("noted", self.prompt.texts("prompt.noted"))
+        self._span.end(moves.result_attributes("noted", self.prompt.texts("prompt.noted")))
         # Beside a move, the call's form would read as a complaint about the note.
         moved = any(call.name in self.ask.tools for call in self.call_context.exchange.tool_calls)
         return self.prompt.then_due(self.ask, "noted", spell_out=not moved)
@@ -211,7 +215,7 @@ class Turn:
     def log(self, intervention: Intervention) -> None:
         intervention.seat, intervention.injected = self.view.seat, self.call_context.injected
         self.interventions.append(intervention)
-        self._spans.intervention(intervention)
+        moves.trace_intervention(self._tracer, intervention)
 
     def decision(self, model: str, rng: Random) -> Decision:
         made = (self.attempts and self.attempts[-1].accepted) or self.held

@@ -12,7 +12,7 @@ from wolfagents.players.own_model import own_model
 from wolfagents.servers import CallFailed, Servers
 from wolfagents.servers.outages import Availability, stop
 from wolfagents.settings import Config, Destination, Route
-from wolfagents.telemetry import MoveSpans, Span, Tracer
+from wolfagents.telemetry import Span, Tracer
 
 TURNS = 4
 
@@ -30,7 +30,7 @@ async def visit(config: Config, route: Route, servers: Servers) -> Visit:
     game, spans = Config.load(lang=config.lang).rules(), dict[str, Span]()
     tracer = Tracer(lambda span: spans.setdefault(span.id, span))
     provider = RouteProvider(GameModels(config, servers, tracer), route, own_model(route))
-    player, to = AgentPlayer(provider, Guards(game), MoveSpans(tracer)), provider.destination
+    player, to = AgentPlayer(provider, Guards(game)), provider.destination
     turns = []
     for view, ask in _one_seats_turns(game):
         provider.availability = Availability()  # every turn is tried, however the last one went

@@ -18,7 +18,7 @@ from wolfagents.players.own_agent import mcp_servers_connected
 from wolfagents.servers import Servers
 from wolfagents.store import GameRow, Setup, Store
 from wolfagents.tasks import concurrently
-from wolfagents.telemetry import MoveSpans, Span, Tracer
+from wolfagents.telemetry import Span, Tracer
 from wolfagents.tournament import price
 
 MOST_TRIES, _AT_ONCE = 100, 8
@@ -43,13 +43,8 @@ class Asker:
         self._models = self._models or GameModels(config, self._servers, tracer)
         models = replace(self._models, tracer=tracer)
         # Ranked, so that a server's failure is asked again and isn't taken for a bad move.
-        lineup = Lineup(
-            setup.model_copy(update={"config": config}),
-            table.game,
-            models,
-            MoveSpans(tracer),
-            ranked=True,
-        )
+        setup = setup.model_copy(update={"config": config})
+        lineup = Lineup(setup, table.game, models, ranked=True)
         player = lineup.agent(route)
         view = replace(table.view(ask.seat), game_id=f"try-{secrets.token_hex(5)}")
         async with self._room, mcp_servers_connected([player]):

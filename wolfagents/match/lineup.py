@@ -15,7 +15,6 @@ from wolfagents.players.own_agent import OwnAgentPlayer
 from wolfagents.players.own_model import own_model
 from wolfagents.settings import Route
 from wolfagents.store import Setup
-from wolfagents.telemetry import MoveSpans
 
 CLIENT = "MCP client"  # in place of a model's name
 
@@ -25,7 +24,6 @@ class Lineup:
     setup: Setup
     game: Game[Any]
     models: GameModels
-    spans: MoveSpans
     ranked: bool = False
 
     def players(self) -> dict[Seat, Player]:
@@ -51,7 +49,7 @@ class Lineup:
             needs_confidence=kind != "function",
         )
         player = AgentPlayer if kind in (None, "function") else OwnAgentPlayer
-        return player(provider, guards, self.spans, ranked=self.ranked)
+        return player(provider, guards, ranked=self.ranked)
 
     def _person(self) -> SharedSeat:
         seconds = self.setup.config.human_timeout

@@ -12,15 +12,15 @@ from wolfagents.errors import EndpointError, WolfagentsError
 from wolfagents.guardrails import legality
 from wolfagents.match import padding
 from wolfagents.match.lineup import Lineup
+from wolfagents.match.publishing import OnEvent, Publisher
 from wolfagents.match.replay import restore
 from wolfagents.models import GameModels
 from wolfagents.players.own_agent import mcp_servers_connected
 from wolfagents.servers import OnDraft, Servers
-from wolfagents.store import DecisionRow, EventRow, Store, Summary
+from wolfagents.store import DecisionRow, Store, Summary
 from wolfagents.tasks import concurrently
-from wolfagents.telemetry import GameTrace, MoveSpans, our_attributes
+from wolfagents.telemetry import GameTrace, Span, moves, our_attributes
 
-OnEvent = Callable[[EventRow], None]
 Pace = Callable[[list[Event]], Awaitable[None]]
 
 
@@ -38,10 +38,11 @@ class Match:
         self._store, self._row = store, store.game(game_id)
         self.id, self.setup = self._row.id, self._row.setup
         self._trace = GameTrace(store, self.id)
-        self._spans = MoveSpans(self._trace.tracer)
+        self._tracer = self._trace.tracer
+        self._calls: dict[Seat, Span] = {}  # the spans of moves that wait for the rules' answer
         self.game = self.setup.config.rules()
-        models = GameModels(self.setup.config, servers, self._trace.tracer, on_draft)
-        self.players = Lineup(self.setup, self.game, models, self._spans, ranked).players()
+        models = GameModels(self.setup.config, servers, self._tracer, on_draft)
+        self.players = Lineup(self.setup, self.game, models, ranked).players()
         people, unit = len(self.setup.people), self.setup.config.night_seconds
         usual = padding.WITH_FRIENDS if people > 1 else padding.ALONE
         self._padding = padding.Padding(0 if not people else usual if unit is None else unit)
@@ -50,16 +51,17 @@ class Match:
         """Play to the end. `on_event` gets every event from the first, once it is stored.
         `pace` is awaited before each batch of asks, with the events since the last one.
         Cancelling leaves a game that can be resumed."""
-        self._on_event = on_event or (lambda row: None)
+        on_event = on_event or (lambda row: None)
         with self._store.playing(self.id):
             self._row = self._store.game(self.id)  # as it is now that nobody else can play it
             stored = self._store.events(self.id)
-            self._published = len(stored)
             if self._row.winner is None:
                 self._table, answers, steps = restore(self._store, self._row)
             for row in stored:
-                self._on_event(row)
+                on_event(row)
             if self._row.winner is None:
+                parts = self._store, self._row, self._table, self._trace, self._padding
+                self._publisher = Publisher(*parts, on_event, published=len(stored))
                 await self._traced(answers, steps[len(stored) :], pace)
         self._store.forget_lock(self.id)
         return self._store.summary(self.id)
@@ -79,7 +81,7 @@ class Match:
                 error.game_id = self.id
                 raise
             finally:
-                self._spans.release({}, self.game.texts("accepted"))
+                self._end_calls([])
             assert self._table.ending
             span.set(our_attributes(winner=self._table.ending.winner))
         # Last, so that a reader who sees a winner has every span.
@@ -88,31 +90,27 @@ class Match:
     async def _play(
         self, answers: dict[Seat, Decision], steps: list[int], pace: Pace | None
     ) -> None:
-        table, texts = self._table, self.game.texts
-        self._phase = next(
-            (e for e in reversed(table.events[: self._published]) if e.type == "phase"), None
-        )
-        if self._phase and self._phase.data["night"]:
-            self._padding.begin("night")
-        news = await self._publish(steps)
+        table, publisher = self._table, self._publisher
+        news = publisher.news
+        await publisher.publish(steps)
         while table.asks:
             if pace:
                 await pace(news)
             table.apply(
                 answers | await self._collect([a for a in table.asks if a.seat not in answers])
             )
-            answers, news = {}, table.events[self._published :]
-            results = {e.data["answers"]: texts.event(e) for e in news if "answers" in e.data}
-            self._spans.release(results, texts("accepted"))
-            await self._publish([table.step] * len(news))
+            answers, news = {}, publisher.news
+            self._end_calls(news)
+            await publisher.publish([table.step] * len(news))
 
     async def _collect(self, asks: list[Ask]) -> dict[Seat, Decision]:
         """Put simultaneous asks concurrently. Each decision is stored as soon as it is made."""
-        assert self._phase, "a game must begin a phase before its first ask"
+        phase = self._publisher.phase
+        assert phase, "a game must begin a phase before its first ask"
         agents_only = not any(ask.seat in self.setup.people and not ask.forced for ask in asks)
         if any(ask.public for ask in asks) and self._padding.stretch != "night":
             await self._padding.end()
-        with self._trace.phase(self._phase), self._padding.batch(agents_only):
+        with self._trace.phase(phase), self._padding.batch(agents_only):
             return {made.seat: made for made in await concurrently(map(self._turn, asks))}
 
     async def _turn(self, ask: Ask) -> Decision:
@@ -125,25 +123,26 @@ class Match:
             **our_attributes(tools=list(ask.tools), public=ask.public),
         }
         chance, clock = partial(table.chance, seat), asyncio.get_running_loop().time
-        with self._trace.tracer.span(f"invoke_agent {seat}", attributes) as span:
+        with self._tracer.span(f"invoke_agent {seat}", attributes) as span:
             began = clock()
             if ask.forced:
                 decision = Decision(seat, ask.random_move(chance("forced")), "forced")
             else:
                 view = replace(table.view(seat), game_id=self.id)
                 decision = await self.players[seat].decide(view, ask, chance)
-            decision = self._validated(ask, replace(decision, seat=seat, span_id=span.id))
-            self._spans.made(decision)
+            decision = self._validated(ask, replace(decision, seat=seat, span_id=span.id), span)
+            call = self._call_span(span, decision)
             span.set(our_attributes(source=decision.source, confidence=decision.confidence))
             speech = ask.options[0].tool.public and self.game.hidden_side is not None
             calls = 0 if seat in self.setup.people else decision.model_calls
             await self._padding.after_turn(clock() - began, calls, speech=speech)
+        self._calls[seat] = call
         with self._store.transaction():
-            self._trace.save()
+            self._trace.save()  # writes the spans so far
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
-    def _validated(self, ask: Ask, decision: Decision) -> Decision:
+    def _validated(self, ask: Ask, decision: Decision, turn: Span) -> Decision:
         """An illegal move in the record would make the game impossible to resume."""
         move = decision.move
         arguments = json.dumps({**move.args, "confidence": 1}, default=repr)
@@ -151,7 +150,8 @@ class Match:
         if not isinstance(checked, Objection):
             return decision if ask.allows(move) else replace(decision, move=checked[1])
         refused = Intervention("illegal", checked.cause, "fallback", ask.seat, draft=arguments)
-        self._spans.withdraw(ask.seat)
+        for call in turn.open_children():
+            call.end(moves.result_attributes("rejected", "", "illegal"))
         return replace(
             decision,
             move=ask.fallback(self._table.chance(ask.seat, "fallback")),
@@ -160,39 +160,25 @@ class Match:
             interventions=[*decision.interventions, refused],
         )
 
-    async def _publish(self, steps: list[int]) -> list[Event]:
-        """Store the new events and then show them, with the pauses that people need."""
-        news, pad = self._table.events[self._published :], self._padding
-        rows: list[EventRow] = []
-        for event, step in zip(news, steps, strict=True):
-            turning = event.type in ("phase", "game_ended")
-            if turning or (event.public and pad.stretch == "after a death"):
-                self._flush(rows)
-                await pad.end()
-            if turning:
-                self._trace.end_phase()
-            if event.type == "phase":
-                self._phase = event
-                self._store.update_game(self.id, rounds=event.data["round"])
-                if event.data["night"]:
-                    pad.begin("night")
-            elif event.type == "intervention" and event.data["seat"] is None and self._phase:
-                with self._trace.phase(self._phase):
-                    self._spans.intervention(Intervention(**event.data))
-            elif event.public and event.data.get("out") and self.game.acts_in_secret_when_out():
-                pad.begin("after a death")
-            text = self.game.texts.event(event)
-            rows.append(EventRow(self._published + len(rows), step, event, text))
-        if any(row.event.public for row in rows):
-            self._flush(rows)
-        await pad.wake({ask.seat for ask in self._table.asks} & set(self.setup.people))
-        self._flush(rows)
-        return news
+    def _call_span(self, turn: Span, decision: Decision) -> Span:
+        """The `execute_tool` span that an agent has left open. Any other move gets one here."""
+        traced = sum(child.name.startswith("guardrail ") for child in turn.children)
+        for intervention in decision.interventions[traced:]:
+            moves.trace_intervention(self._tracer, intervention)
+        if left_open := turn.open_children():
+            return left_open[0]
+        tool, source = decision.move.tool, decision.source
+        arguments = json.dumps(decision.move.args, ensure_ascii=False)
+        attributes = moves.call_attributes(decision.seat, tool, source, arguments, source)
+        attributes |= our_attributes(outcome="accepted")
+        call = self._tracer.start(f"execute_tool {tool}", attributes)
+        call.stop_clock()
+        return call
 
-    def _flush(self, rows: list[EventRow]) -> None:
-        if rows:
-            self._store.add_events(self.id, rows)
-        self._published += len(rows)
-        for row in rows:
-            self._on_event(row)
-        rows.clear()
+    def _end_calls(self, news: list[Event]) -> None:
+        """A move's result is what the rules told its seat in answer, such as a seer's finding."""
+        texts = self.game.texts
+        results = {e.data["answers"]: texts.event(e) for e in news if "answers" in e.data}
+        for seat, call in self._calls.items():
+            call.end(moves.result_attributes("accepted", results.get(seat) or texts("accepted")))
+        self._calls.clear()

@@ -52,7 +52,7 @@ class RouteProvider:
         self.availability = self.server.models.setdefault(to.model, Availability())
         # Round the model that answers. With `faults` on, it is a `FaultyModel`.
         self.wrap: Callable[[Model, CallContext], Model] = lambda model, context: model
-        self._tracer, self._own, self._key = models.tracer, own, to.key()
+        self.tracer, self._own, self._key = models.tracer, own, to.key()
         self._learned = models.adaptations.setdefault((to.base_url, to.model), Adaptations())
         self._cuts = CutWatch(self.server, to.model)
 
@@ -67,7 +67,7 @@ class RouteProvider:
         if to.base_url:
             model = AdaptingModel(model, context, to.provider, self._learned, self._cuts)
         model = TimedModel(model, context, self.timeout, self.server)
-        model = TracedModel(model, context, self._tracer, to)
+        model = TracedModel(model, context, self.tracer, to)
         return RetryingModel(model, context, self.timeout, self.availability)
 
     def settings(self, temperature: float | None) -> ModelSettings:

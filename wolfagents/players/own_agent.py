@@ -31,7 +31,6 @@ from wolfagents.guardrails.own import custom
 from wolfagents.models import RouteProvider
 from wolfagents.players.player import Chance
 from wolfagents.settings.code import failure_of
-from wolfagents.telemetry import MoveSpans
 
 # The SDK's settings that our own models pass on as they are.
 _SENT_AS_GIVEN = (
@@ -45,10 +44,8 @@ _SENT_AS_GIVEN = (
 
 
 class OwnAgentPlayer(AgentPlayer):
-    def __init__(
-        self, provider: RouteProvider, guards: Guards, spans: MoveSpans, *, ranked: bool = False
-    ) -> None:
-        super().__init__(provider, guards, spans, ranked=ranked)
+    def __init__(self, provider: RouteProvider, guards: Guards, *, ranked: bool = False) -> None:
+        super().__init__(provider, guards, ranked=ranked)
         assert provider.route.player
         self.theirs: Agent[Any] = provider.route.player.load()
         self.mcp_servers = self.theirs.mcp_servers

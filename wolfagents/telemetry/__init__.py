@@ -2,14 +2,11 @@
 
 from wolfagents.telemetry.export import flush_exports
 from wolfagents.telemetry.game_trace import GameTrace
-from wolfagents.telemetry.moves import MoveSpans, ToolSpan
 from wolfagents.telemetry.spans import Span, Tracer, our_attributes
 
 __all__ = [
     "GameTrace",
-    "MoveSpans",
     "Span",
-    "ToolSpan",
     "Tracer",
     "flush_exports",
     "our_attributes",

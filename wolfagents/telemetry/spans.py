@@ -23,11 +23,15 @@ class Span:
         self.name = name
         self.parent_id: str | None = parent.id if parent else tracer.parent_id
         self.start_ns = time.time_ns()
+        self.stopped_ns: int | None = None
         self.end_ns: int | None = None
+        self.children: list[Span] = []  # until it ends
         self.attributes: Attributes = {}
         self.exported = export.start(name, kind, self.start_ns) if export else None
         self.id: str = (export and export.id_of(self.exported)) or secrets.token_hex(8)
         self._tracer = tracer
+        if parent:
+            parent.children.append(self)
         self.update(tracer.shared | attributes)
 
     def set(self, attributes: Attributes) -> None:
@@ -39,11 +43,19 @@ class Span:
         self.set(attributes)
         self._tracer.keep(self)
 
-    def end(self, at_ns: int | None = None) -> None:
-        self.end_ns = at_ns or time.time_ns()
-        self._tracer.keep(self)
+    def stop_clock(self) -> int:
+        """Its work is done, but it stays open for a result that comes later."""
+        self.stopped_ns = self.stopped_ns or time.time_ns()
+        return self.stopped_ns
+
+    def end(self, attributes: Attributes | None = None) -> None:
+        self.end_ns, self.children = self.stop_clock(), []
+        self.update(attributes or {})
         if self._tracer.export and self.exported:
             self._tracer.export.end(self.exported, self.attributes, self.start_ns, self.end_ns)
+
+    def open_children(self) -> list["Span"]:
+        return [child for child in self.children if child.end_ns is None]
 
     def as_row(self, game_id: str) -> SpanRow:
         times, error = (self.start_ns, self.end_ns), self.attributes.get("error.type")
@@ -85,6 +97,8 @@ class Tracer:
                 yield span
         except BaseException as error:
             span.attributes.setdefault("error.type", type(error).__name__)
+            for child in span.open_children():
+                child.end({"error.type": "interrupted"})
             raise
         finally:
             span.end()
