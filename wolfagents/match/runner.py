@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from wolfagents.engine import Ask, Decision, Event, Intervention, Seat
+from wolfagents.engine import Ask, Decision, Event, Intervention, Seat, View
 from wolfagents.engine.decisions import Objection
 from wolfagents.errors import EndpointError, WolfagentsError
 from wolfagents.guardrails import legality
@@ -125,12 +125,13 @@ class Match:
         chance, clock = partial(table.chance, seat), asyncio.get_running_loop().time
         with self._tracer.span(f"invoke_agent {seat}", attributes) as span:
             began = clock()
+            view = replace(table.view(seat), game_id=self.id)
             if ask.forced:
                 decision = Decision(seat, ask.random_move(chance("forced")), "forced")
             else:
-                view = replace(table.view(seat), game_id=self.id)
                 decision = await self.players[seat].decide(view, ask, chance)
-            decision = self._validated(ask, replace(decision, seat=seat, span_id=span.id), span)
+            decision = replace(decision, seat=seat, span_id=span.id)
+            decision = self._validated(view, ask, decision, span)
             call = self._call_span(span, decision)
             span.set(our_attributes(source=decision.source, confidence=decision.confidence))
             speech = ask.options[0].tool.public and self.game.hidden_side is not None
@@ -142,11 +143,11 @@ class Match:
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
-    def _validated(self, ask: Ask, decision: Decision, turn: Span) -> Decision:
+    def _validated(self, view: View, ask: Ask, decision: Decision, turn: Span) -> Decision:
         """An illegal move in the record would make the game impossible to resume."""
         move = decision.move
         arguments = json.dumps({**move.args, "confidence": 1}, default=repr)
-        checked = legality.check(self._table.view(ask.seat), ask, move.tool, arguments)
+        checked = legality.check(view, ask, move.tool, arguments)
         if not isinstance(checked, Objection):
             return decision if ask.allows(move) else replace(decision, move=checked[1])
         refused = Intervention("illegal", checked.cause, "fallback", ask.seat, draft=arguments)

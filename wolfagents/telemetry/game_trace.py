@@ -12,7 +12,7 @@ from wolfagents.store import GameRow, Store
 from wolfagents.telemetry.export import chosen_export
 from wolfagents.telemetry.spans import Span, Tracer, our_attributes
 
-_LINGER = 0.01  # seconds that a span may wait for others to share its transaction
+_LINGER = 0.05  # seconds that a span may wait for others to share its transaction
 
 
 class GameTrace:

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import chain, pairwise
-from typing import NamedTuple
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, Token, sentences
@@ -22,20 +22,25 @@ _SOURCES, _CLOSE, _LEAST_SHARED = 2, 0.3, 3
 _RECENT = 12  # public lines that a speaker is likely to answer
 
 
-class Passage(NamedTuple):
+@dataclass(frozen=True)
+class Passage:
     """A draft, a line that the speaker has seen, or a sentence of one. A thought has no author."""
 
-    author: str
     tokens: Sentence
-    words: frozenset[str]  # those with content
-    pairs: frozenset[tuple[str, str]]
-    gist: str
+    author: str = ""
 
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """Those with content."""
+        return frozenset(token.word for token in self.tokens if _has_content(token))
 
-def passage(tokens: Sentence, author: str = "") -> Passage:
-    words = [token.word for token in tokens if _has_content(token)]
-    pairs = frozenset(pairwise(token.word for token in tokens))
-    return Passage(author, tokens, frozenset(words), pairs, f" {' '.join(words)} ")
+    @cached_property
+    def pairs(self) -> frozenset[tuple[str, str]]:
+        return frozenset(pairwise(token.word for token in self.tokens))
+
+    @cached_property
+    def gist(self) -> str:
+        return f" {' '.join(token.word for token in self.tokens if token.word in self.words)} "
 
 
 def seat_roles(secrets: Secrets, said: Sequence[Sentence]) -> dict[str, str]:
@@ -126,13 +131,13 @@ def _tells_of_attack(line: str, victim: str) -> bool:
 def _sentences_of(line: str) -> tuple[Passage, ...]:
     """Cached, like `_line`, since a seat's lines come back with each of its drafts."""
     author, said = _split(line)
-    return tuple(passage(sentence, author) for sentence in said)
+    return tuple(Passage(sentence, author) for sentence in said)
 
 
 @lru_cache(maxsize=1024)
 def _line(line: str) -> Passage:
     author, said = _split(line)
-    return passage(tuple(chain(*said)), author)
+    return Passage(tuple(chain(*said)), author)
 
 
 def _split(line: str) -> tuple[str, tuple[Sentence, ...]]:

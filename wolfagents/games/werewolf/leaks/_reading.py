@@ -30,14 +30,14 @@ class Reading(NamedTuple):
 
 def read(secrets: Secrets, text: str, longest: int = _PASSAGE) -> list[Reading]:
     said = sentences(text)
-    whole = _memory.passage(tuple(chain(*said)))
+    whole = Passage(tuple(chain(*said)))
     roles, heard = _memory.seat_roles(secrets, said), _memory.heard(secrets.public, whole)
     echoed = _memory.echoed(secrets.private, whole)
     readings = []
     for part in _passages(said, longest):
-        draft = _memory.passage(tuple(chain(*part)))
+        draft = Passage(tuple(chain(*part)))
         sources = _memory.sources(echoed, draft)
-        private = _memory.passage(tuple(chain(*(source.tokens for source in sources))))
+        private = Passage(tuple(chain(*(source.tokens for source in sources))))
         before = [
             tags
             for source in sources
@@ -49,8 +49,8 @@ def read(secrets: Secrets, text: str, longest: int = _PASSAGE) -> list[Reading]:
 
 def plain_statements(secrets: Secrets, text: str) -> list[Reading]:
     """Each sentence that seems to state the role or the pack, with nothing around it."""
-    said, nothing = sentences(text), _memory.passage(())
-    plain = [_memory.passage(sentence) for sentence in dict.fromkeys(filter(states_role, said))]
+    said, nothing = sentences(text), Passage(())
+    plain = [Passage(sentence) for sentence in dict.fromkeys(filter(states_role, said))]
     roles = _memory.seat_roles(secrets, said) if plain else {}
     return [Reading([], _tagged(draft, "draft", nothing, roles, set())) for draft in plain]
 

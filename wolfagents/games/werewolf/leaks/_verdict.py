@@ -27,7 +27,7 @@ PLAIN, SLIP, STANCE = 1.0, 0.2, 0.35
 _PHRASES = 0.6  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
 _SETTLED = 2.0  # this far below every threshold, the other networks aren't asked
-_SCREEN = -4.0  # below this, a passage is too unlike scaffolding to be worth the networks' time
+_SCREEN = -3.0  # below this, a passage is too unlike scaffolding to be worth the networks' time
 _REREAD = 6  # to save time, they read only so many of the worst passages
 # These need more proof. Orders to the table ("Keep it short, everyone") and stage directions read
 # like notes to self, and an honest speech often borrows from its own reasoning.
@@ -61,7 +61,7 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
         return None
     if any(map(states_role_outright, said)):
         return "confession"
-    draft = _memory.passage(tuple(chain(*said)))
+    draft = _memory.Passage(tuple(chain(*said)))
     if _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
 
