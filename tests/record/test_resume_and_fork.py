@@ -66,6 +66,8 @@ def test_after_a_kill_nothing_shown_is_lost_and_only_open_asks_are_put_again(
     spans = record.spans(game_id)
     assert [span.name for span in spans if span.parent_id is None] == ["game werewolf"]
     assert all(span.end_ns for span in spans)
+    assert {span.error for span in spans if span.name == "execute_tool vote"} == {None}
+    assert "invoke_agent P5" in {span.name for span in spans if span.error == "interrupted"}
 
 
 def test_a_game_stopped_by_its_endpoint_goes_on_with_another_model(

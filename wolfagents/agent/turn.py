@@ -62,9 +62,9 @@ class Attempt:
 class Turn:
     attempt: Attempt  # the one that is under way
     # The call that is being checked. The first guardrail reads it for those that follow.
-    call: Tool
-    draft: Decision
-    _written: str  # its arguments
+    call: Tool  # its arguments, parsed
+    draft: Decision  # what it would come to, if it passes
+    _written: str  # its arguments, as text
     _span: Span
 
     def __init__(self, call_context: CallContext, prompt: Prompt, guards: Guards, tracer: Tracer):
@@ -80,13 +80,14 @@ class Turn:
         self.attempt, shown = Attempt(), self.attempts
         if self._spent >= _FORGET_AFTER and not self.held:
             shown = ([attempt for attempt in shown if attempt.called] or shown)[-1:]
-        drafts = [item for attempt in shown for item in attempt.items]
-        return self.prompt.messages(self.view, self.ask) + drafts
+        replies = [item for attempt in shown for item in attempt.items]
+        return self.prompt.messages(self.view, self.ask) + replies
 
     # What the guardrails call. Each tool call is a span, which lasts until it has its result.
 
     def begin(self, tool: str, call_id: str, arguments: str) -> str:
-        """Returns the arguments as the model wrote them."""
+        """Returns the arguments as the model wrote them. `RepairingModel` has made them a JSON
+        object, so any that it couldn't read are under the key `UNREADABLE`."""
         given, injected = json.loads(arguments), self.call_context.exchange.injected
         self._written = str(given.get(UNREADABLE, arguments))
         self.attempt.called[call_id] = tool
@@ -132,8 +133,9 @@ class Turn:
         self.attempt.accepted = replace(
             self.draft, move=made, reasoning=reasoning, confidence=stated
         )
-        self._span.update(our_attributes(outcome="accepted", confidence=stated))
-        self._span.stop_clock()  # the match ends it, once the rules have answered the move
+        self._span.set(our_attributes(outcome="accepted", confidence=stated))
+        # This fixes its end time. The match ends it, once the rules have answered the move.
+        self._span.stop_clock()
         return self.prompt.texts.cached("prompt.accepted")
 
     def suspect(self, suspicion: dict[Seat, float]) -> str:

@@ -39,7 +39,7 @@ class Match:
         self.id, self.setup = self._row.id, self._row.setup
         self._trace = GameTrace(store, self.id)
         self._tracer = self._trace.tracer
-        self._calls: dict[Seat, Span] = {}  # the spans of moves that wait for the rules' answer
+        self._move_spans: dict[Seat, Span] = {}  # open until the rules have answered
         self.game = self.setup.config.rules()
         models = GameModels(self.setup.config, servers, self._tracer, on_draft)
         self.players = Lineup(self.setup, self.game, models, ranked).players()
@@ -81,7 +81,7 @@ class Match:
                 error.game_id = self.id
                 raise
             finally:
-                self._end_calls([])
+                self._end_move_spans([])
             assert self._table.ending
             span.set(our_attributes(winner=self._table.ending.winner))
         # Last, so that a reader who sees a winner has every span.
@@ -100,7 +100,7 @@ class Match:
                 answers | await self._collect([a for a in table.asks if a.seat not in answers])
             )
             answers, news = {}, publisher.news
-            self._end_calls(news)
+            self._end_move_spans(news)
             await publisher.publish([table.step] * len(news))
 
     async def _collect(self, asks: list[Ask]) -> dict[Seat, Decision]:
@@ -132,18 +132,18 @@ class Match:
                 decision = await self.players[seat].decide(view, ask, chance)
             decision = replace(decision, seat=seat, span_id=span.id)
             decision = self._validated(view, ask, decision, span)
-            call = self._call_span(span, decision)
+            move_span = self._move_span(span, decision)
             span.set(our_attributes(source=decision.source, confidence=decision.confidence))
             speech = ask.options[0].tool.public and self.game.hidden_side is not None
             calls = 0 if seat in self.setup.people else decision.model_calls
             await self._padding.after_turn(clock() - began, calls, speech=speech)
-        self._calls[seat] = call
+        self._move_spans[seat] = move_span
         with self._store.transaction():
             self._trace.save()  # writes the spans so far
             self._store.add_decisions(self.id, [DecisionRow(table.step, decision)])
         return decision
 
-    def _validated(self, view: View, ask: Ask, decision: Decision, turn: Span) -> Decision:
+    def _validated(self, view: View, ask: Ask, decision: Decision, parent: Span) -> Decision:
         """An illegal move in the record would make the game impossible to resume."""
         move = decision.move
         arguments = json.dumps({**move.args, "confidence": 1}, default=repr)
@@ -151,8 +151,8 @@ class Match:
         if not isinstance(checked, Objection):
             return decision if ask.allows(move) else replace(decision, move=checked[1])
         refused = Intervention("illegal", checked.cause, "fallback", ask.seat, draft=arguments)
-        for call in turn.open_children():
-            call.end(moves.result_attributes("rejected", "", "illegal"))
+        for span in parent.open_children():
+            span.end(moves.result_attributes("rejected", "", "illegal"))
         return replace(
             decision,
             move=ask.fallback(self._table.chance(ask.seat, "fallback")),
@@ -161,25 +161,25 @@ class Match:
             interventions=[*decision.interventions, refused],
         )
 
-    def _call_span(self, turn: Span, decision: Decision) -> Span:
+    def _move_span(self, parent: Span, decision: Decision) -> Span:
         """The `execute_tool` span that an agent has left open. Any other move gets one here."""
-        traced = sum(child.name.startswith("guardrail ") for child in turn.children)
+        traced = sum(child.name.startswith("guardrail ") for child in parent.children)
         for intervention in decision.interventions[traced:]:
             moves.trace_intervention(self._tracer, intervention)
-        if left_open := turn.open_children():
+        if left_open := parent.open_children():
             return left_open[0]
         tool, source = decision.move.tool, decision.source
         arguments = json.dumps(decision.move.args, ensure_ascii=False)
         attributes = moves.call_attributes(decision.seat, tool, source, arguments, source)
         attributes |= our_attributes(outcome="accepted")
-        call = self._tracer.start(f"execute_tool {tool}", attributes)
-        call.stop_clock()
-        return call
+        span = self._tracer.start(f"execute_tool {tool}", attributes)
+        span.stop_clock()
+        return span
 
-    def _end_calls(self, news: list[Event]) -> None:
+    def _end_move_spans(self, news: list[Event]) -> None:
         """A move's result is what the rules told its seat in answer, such as a seer's finding."""
         texts = self.game.texts
         results = {e.data["answers"]: texts.event(e) for e in news if "answers" in e.data}
-        for seat, call in self._calls.items():
-            call.end(moves.result_attributes("accepted", results.get(seat) or texts("accepted")))
-        self._calls.clear()
+        for seat, span in self._move_spans.items():
+            span.end(moves.result_attributes("accepted", results.get(seat) or texts("accepted")))
+        self._move_spans.clear()

@@ -165,7 +165,7 @@ class AdaptingModel(ModelWrapper):
     async def respond(self, request: Request) -> ModelResponse:
         learned, provider = self.learned, self.provider
         sent, responses_api = learned.parameters(request, provider), learned.responses_api
-        # `sent` holds every setting, the temperature too, as this server spells it.
+        # `sent` holds every setting as this server spells it, and `stream: true`.
         adapted = replace(request, model_settings=ModelSettings(extra_body=sent))
         try:
             response = await adapted.send_to(self.inner)

@@ -76,7 +76,7 @@ class RemoteModel(WholeReplyModel):
         """The reply, whole and well formed. The SDK's headers stay out: they are for OpenAI."""
         exchange, received, draft = self.context.exchange, bytearray(), Draft()
         body = to_json({k: v for k, v in given.items() if not isinstance(v, Omit)} | extra_body)
-        exchange.span.update(chat.request_attributes(body.decode(), extra_body))
+        exchange.span.set(chat.request_attributes(body.decode(), extra_body))
         options = {"content": body, "headers": {"Content-Type": "application/json"}, "stream": True}
         reply = None
         try:

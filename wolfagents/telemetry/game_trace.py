@@ -87,6 +87,13 @@ class GameTrace:
         """Spans that a killed process left open end when it was last heard of."""
         spans = self._store.spans(self._game_id, content=True)
         last = max((span.end_ns or span.start_ns for span in spans), default=0)
+        # A move that was only waiting for the other seats' is stored, and stands.
+        turns = (span for span in spans if span.name.startswith("invoke_agent "))
+        decided = {turn.id: turn.end_ns for turn in turns if turn.end_ns and not turn.error}
         self._store.put_spans(
-            replace(span, end_ns=last, error="interrupted") for span in spans if span.end_ns is None
+            replace(span, end_ns=decided[span.parent_id])
+            if span.parent_id in decided
+            else replace(span, end_ns=last, error="interrupted")
+            for span in spans
+            if span.end_ns is None
         )

@@ -32,15 +32,11 @@ class Span:
         self._tracer = tracer
         if parent:
             parent.children.append(self)
-        self.update(tracer.shared | attributes)
+        self.set(tracer.shared | attributes)
 
     def set(self, attributes: Attributes) -> None:
         """OpenTelemetry has no null, so those are left out."""
         self.attributes |= {name: value for name, value in attributes.items() if value is not None}
-
-    def update(self, attributes: Attributes) -> None:
-        """`set`, and show it in the record before the span ends."""
-        self.set(attributes)
         self._tracer.keep(self)
 
     def stop_clock(self) -> int:
@@ -50,7 +46,7 @@ class Span:
 
     def end(self, attributes: Attributes | None = None) -> None:
         self.end_ns, self.children = self.stop_clock(), []
-        self.update(attributes or {})
+        self.set(attributes or {})
         if self._tracer.export and self.exported:
             self._tracer.export.end(self.exported, self.attributes, self.start_ns, self.end_ns)
 
