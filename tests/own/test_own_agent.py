@@ -223,3 +223,24 @@ def test_a_move_stands_though_a_later_call_in_its_reply_runs_out_of_time(llm, se
     llm.answer = answer
     result = seat(Agent(name="Grey", tools=[slow]), timeout=1)
     assert (saves(result), result.fallbacks) == ({("timeout", "out_of_time")}, 0)
+
+
+def test_a_rejection_is_logged_though_a_later_call_in_its_reply_runs_out_of_time(llm, seat):
+    @function_tool
+    async def slow() -> str:
+        await asyncio.Event().wait()
+
+    def answer(request):
+        made = valid(request)
+        calls = made.body["choices"][0]["message"]["tool_calls"]
+        if calls[0]["function"]["name"] == "vote":
+            calls[0]["function"]["arguments"] = "{}"
+            calls[1:] = [call("slow", {}) | {"id": "later"}]
+        return made
+
+    def only_slow_seat(request):
+        return answer(request) if "slow" in str(request["tools"]) else valid(request)
+
+    llm.answer = only_slow_seat
+    result = seat(Agent(name="Grey", tools=[slow]), timeout=1)
+    assert saves(result) == {("illegal", "bad_arguments"), ("timeout", "out_of_time")}

@@ -101,11 +101,11 @@ class AgentPlayer:
             if not failure or turn.attempt.moved:  # a later call's failure takes no move back
                 turn.settle(failure)
             elif self.prompt.shorten(turn.view, failure.cause):
-                turn.log_failure(failure, "shortened")
+                turn.log_attempt(failure, "shortened")
             elif turn.call_context.injected or (pause := outages.pause_after(failure)) is None:
                 turn.give_up(failure)
             else:
-                turn.log_failure(failure, "asked_again")
+                turn.log_attempt(failure, "asked_again")
                 await asyncio.sleep(pause)
                 turn.call_context.deadline = Deadline(provider.timeout)
 

@@ -200,15 +200,19 @@ class Turn:
             allowed = ATTEMPTS_ONCE_LEAKED if leaked else ATTEMPTS
             self.over = bool(self.held) or self._spent >= allowed
             outcome = self._last_resort if self.over else "asked_again"
-        for objection, draft in attempt.objections:
+        self.log_attempt(failure, outcome)
+
+    def give_up(self, failure: CallFailed) -> None:
+        self.attempts.append(self.attempt)  # for what it noted before it failed
+        self.over = True
+        self.log_attempt(failure, self._last_resort)
+
+    def log_attempt(self, failure: CallFailed | None, outcome: str) -> None:
+        for objection, draft in self.attempt.objections:
             mode, cause, reason = objection.mode, objection.cause, objection.data.get("reason")
             self.log(Intervention(mode, cause, outcome, draft=draft or None, detail=reason))
         if failure:
             self.log_failure(failure, outcome)
-
-    def give_up(self, failure: CallFailed) -> None:
-        self.over = True
-        self.log_failure(failure, self._last_resort)
 
     def log_failure(self, failure: CallFailed, outcome: str = "retried") -> None:
         detail = failure.detail[:300] or None

@@ -170,8 +170,8 @@ class Match:
             return left_open[0]
         tool, source = decision.move.tool, decision.source
         arguments = json.dumps(decision.move.args, ensure_ascii=False)
-        attributes = moves.call_attributes(decision.seat, tool, source, arguments, source)
-        attributes |= our_attributes(outcome="accepted")
+        attributes = moves.call_attributes(decision.seat, tool, None, arguments, source)
+        attributes |= our_attributes(outcome="accepted", confidence=decision.confidence)
         span = self._tracer.start(f"execute_tool {tool}", attributes)
         span.stop_clock()
         return span

@@ -5,7 +5,7 @@ from wolfagents.telemetry.spans import Attributes, Tracer, our_attributes
 
 
 def call_attributes(
-    seat: Seat, tool: str, call_id: str, arguments: str, source: Source
+    seat: Seat, tool: str, call_id: str | None, arguments: str, source: Source
 ) -> Attributes:
     return {
         "gen_ai.operation.name": "execute_tool",
