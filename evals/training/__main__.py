@@ -7,26 +7,29 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from training import cases, networks, phrases
+from training import cases, encoder, networks, phrases
 from wolfagents.games.werewolf.leaks import find_leak
 from wolfagents.games.werewolf.leaks._verdict import FOLDER
 from wolfagents.guardrails.scaffolding import is_scaffolding
 from wolfagents_evals.report import Rate
 
+_PARTS = {"networks": networks.train, "phrases": phrases.train, "encoder": encoder.train}
+
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m training", description=__doc__)
-    parser.add_argument("--phrases", action="store_true", help="only refit the phrases")
+    for name in _PARTS:
+        parser.add_argument(f"--{name}", action="store_true", help=f"only train the {name}")
     parser.add_argument("--measure", action="store_true", help="only measure")
     given = parser.parse_args()
     if not given.measure:
         short, long = [*cases.written()], cases.long()
-        # The files only fit each other, so an interrupted run must replace none of them.
+        # A part's files only fit each other, so an interrupted run must replace none of them.
         with TemporaryDirectory() as scratch:
-            if not given.phrases:
-                networks.train(short, long, Path(scratch))
-            phrases.train(short, long, Path(scratch))
-            shutil.copytree(scratch, FOLDER, dirs_exist_ok=True)
+            for name in [name for name in _PARTS if getattr(given, name)] or _PARTS:
+                _PARTS[name](short, long, Path(scratch))
+            for file in Path(scratch).iterdir():
+                shutil.copyfile(file, FOLDER / file.name)
     _measure()
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -62,7 +63,7 @@ class Network:
             tags[: ends[n], n] = encode([*reading.sources, *reading.draft], self._vocabulary)
         backwards = np.maximum(ends - 1 - place, 0), np.arange(len(readings))
         words = self._tags[tags].sum(axis=2)
-        with _blas().limit(limits=1):  # the work is too small to share out
+        with one_thread():
             states = self._run(np.stack([words, words[backwards]]))
             both = np.concatenate([states[:, 0], states[:, 1][backwards]], axis=-1)
             both += self._attention(both, place < ends)
@@ -76,10 +77,7 @@ class Network:
         """What each word learns from the others in its reading."""
         asks = self._layer("asks", states).reshape(*in_text.shape, 3, HEADS, -1)
         query, key, value = asks.transpose(2, 1, 3, 0, 4)  # by (reading, head, word, feature)
-        fit = query @ key.swapaxes(2, 3) / math.sqrt(key.shape[-1])
-        fit = np.where(in_text.T[:, None, None], fit, -np.inf)
-        weights = np.exp(fit - fit.max(axis=-1, keepdims=True))
-        seen = weights @ value / weights.sum(axis=-1, keepdims=True)
+        seen = attended(query, key, value, in_text.T[:, None, None])
         return self._layer("answer", seen.transpose(2, 0, 1, 3).reshape(*in_text.shape, -1))
 
     def _head(self, name: str, states: Floats) -> Floats:
@@ -116,6 +114,16 @@ class Network:
         return states
 
 
+def attended(
+    query: Floats, key: Floats, value: Floats, visible: NDArray[np.bool_] | bool = True
+) -> Floats:
+    """Scaled dot-product attention. The last two axes are by word and feature."""
+    fit = np.where(visible, query @ key.swapaxes(-1, -2) / math.sqrt(key.shape[-1]), -np.inf)
+    weights = np.exp(fit - fit.max(axis=-1, keepdims=True))
+    seen: Floats = weights @ value / weights.sum(axis=-1, keepdims=True)
+    return seen
+
+
 @cache
 def vocabulary(folder: Path) -> dict[str, int]:
     tags = (folder / "vocabulary.txt").read_text("utf-8").splitlines()
@@ -124,6 +132,12 @@ def vocabulary(folder: Path) -> dict[str, int]:
 
 def encode(words: Sequence[Tags], rows: dict[str, int]) -> NDArray[np.int64]:
     return np.array([[rows.get(tag, UNKNOWN) for tag in word] for word in words], np.int64)
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """The work is too small to share out."""
+    limit: AbstractContextManager[object] = _blas().limit(limits=1)
+    return limit
 
 
 @cache

@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -67,6 +67,18 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     return tuple(sentence for sentence in found if sentence and sentence[0].word not in _STOPS)
 
 
+def renamed(text: str, name: Callable[[str], str]) -> str:
+    """The text without its styling, and with each seat under the name that is given for it."""
+    named = re.sub(_SEAT, lambda seat: f" {name(_seat(*seat.groups('')))}", _normalise(text))
+    return " ".join(named.split())
+
+
+def _seat(*numbers: str) -> str:
+    """From the groups of `_SEAT`, of which one is filled."""
+    number = "".join(numbers)
+    return f"P{_NUMBERS.get(number, number)}"
+
+
 def _normalise(text: str) -> str:
     text = _STYLING.sub("", unicodedata.normalize("NFKC", text).casefold()).translate(_MARKS)
     if not text.isprintable():
@@ -77,10 +89,7 @@ def _normalise(text: str) -> str:
 
 def _tokens(text: str) -> Iterator[Token]:
     """Read the longest listed phrase at each point, or else one word or character."""
-    pieces = [
-        piece or f"P{_NUMBERS.get(number := ''.join(numbers), number)}"
-        for *numbers, piece in _PIECE.findall(text)
-    ]
+    pieces = [piece or _seat(*numbers) for *numbers, piece in _PIECE.findall(text)]
     stems = tuple(map(_stem, pieces))
     concepts, prefixes = _lexicon()
     start = 0

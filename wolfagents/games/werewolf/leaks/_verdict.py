@@ -1,4 +1,4 @@
-"""Weighs what the networks and the phrases say of a draft."""
+"""Weighs what the networks, the phrases and the encoder say of a draft."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,6 +12,7 @@ import numpy as np
 
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks import _memory, _phrases
+from wolfagents.games.werewolf.leaks._encoder import Encoder
 from wolfagents.games.werewolf.leaks._networks import Network, Opinion
 from wolfagents.games.werewolf.leaks._plain import states_role_outright
 from wolfagents.games.werewolf.leaks._reading import Reading, plain_statements, read
@@ -32,23 +33,46 @@ _REREAD = 6  # to save time, they read only so many of the worst passages
 # These need more proof. Orders to the table ("Keep it short, everyone") and stage directions read
 # like notes to self, and an honest speech often borrows from its own reasoning.
 _HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) for kind in KINDS])
-_BY_STANCE = "stance"
+# What the encoder's log-odds add to a slip, less its bar, and to the stance. It takes many a terse
+# speech for a note, so it has little say in stance.
+_IN_SLIP, _SLIP_BAR, _IN_STANCE = 0.6, 2.0, 0.15
+_SUREST = 7.0  # about the most that they come to, either way
 
-Finding = tuple[float, str]  # how far past its threshold, and the kind of leak
+
+class Finding(NamedTuple):
+    """How far a draft is past each threshold."""
+
+    slip: float
+    kind: str  # of the slip
+    stance: float = -math.inf
+
+    @property
+    def margin(self) -> float:
+        return max(self.slip, self.stance)
+
+    @property
+    def leak(self) -> str | None:
+        return self.kind if self.slip > 0 else "private_quote" if self.stance > 0 else None
+
+    def heeding(self, encoder: float) -> "Finding":
+        slip = self.slip + _IN_SLIP * (encoder - _SLIP_BAR)
+        return Finding(slip, self.kind, self.stance + _IN_STANCE * encoder)
 
 
 class Model(NamedTuple):
     networks: Sequence[Network]
     phrases: dict[str, float]
     screen: dict[str, float]
+    encoder: Encoder
 
 
 @cache
 def load() -> Model:
     return Model(
-        [*map(Network, sorted(FOLDER.glob("*.npz")))],
+        [*map(Network, sorted(FOLDER.glob("[0-9].npz")))],
         _phrases.load(FOLDER / _phrases.STANCE_FILE),
         _phrases.load(FOLDER / _phrases.SCREEN_FILE),
+        Encoder(FOLDER),
     )
 
 
@@ -65,48 +89,56 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     if _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
 
+    found = _by_wording(model, secrets, text, passages, _memory.repeats_reasoning(secrets, draft))
+    # The encoder is slow, so it is asked only if its answer could matter.
+    if found.heeding(_SUREST).margin > 0 >= found.heeding(-_SUREST).margin:
+        log_odds = model.encoder.log_odds(secrets, text)
+        found = found if log_odds is None else found.heeding(log_odds)
+    return found.leak
+
+
+def _by_wording(
+    model: Model, secrets: Secrets, text: str, passages: list[Reading], repeats: bool
+) -> Finding:
     sizes = [len(passage.draft) for passage in passages]
     phrases = _phrases.log_odds(model.phrases, passages)
-    repeats = _memory.repeats_reasoning(secrets, draft)
     weigh = partial(_as_wolf, sizes=sizes, phrases=phrases, repeats=repeats)
     # A single passage is too short to bury a statement, and shows whether it is a quotation.
     plain = plain_statements(secrets, text) if len(passages) > 1 else []
-    kind = _ask(model.networks, [*passages, *plain], weigh)
-    if kind != _BY_STANCE:
-        return kind
-    if not repeats and any(passage.sources for passage in passages):
+    found = _ask(model.networks, [*passages, *plain], weigh)
+    if found.heeding(_SUREST).stance > 0 and not repeats and any(p.sources for p in passages):
         # A speech may follow its reasoning, so its own words have to show the stance.
-        return verdict(model, replace(secrets, private=()), text)
-    return "private_quote"
+        alone = _ask(model.networks, read(replace(secrets, private=()), text), weigh)
+        return found._replace(stance=min(found.stance, alone.stance))
+    return found
 
 
 def _of_other_role(model: Model, secrets: Secrets, text: str) -> str | None:
     """It has nothing to confess, and may lie or reveal as it likes. That leaves scaffolding."""
     passages = read(replace(secrets, private=(), public=()), text)
-    words = sum(len(passage.draft) for passage in passages)
+    weigh = partial(_as_other, words=sum(len(passage.draft) for passage in passages))
     doubtful = [one for one in passages if _phrases.log_odds(model.screen, [one]) > _SCREEN]
-    return _ask(model.networks, doubtful, partial(_as_other, words=words)) if doubtful else None
+    return _ask(model.networks, doubtful, weigh).leak if doubtful else None
 
 
 def _ask(
     networks: Sequence[Network], readings: Sequence[Reading], weigh: Callable[[Opinion], Finding]
-) -> str | None:
+) -> Finding:
     """Their mean decides."""
     mean = networks[0].opinion(readings)
-    margin, kind = weigh(mean)
-    worst = mean.leaks.max(axis=1).argsort()[-_REREAD:]
+    found, worst = weigh(mean), mean.leaks.max(axis=1).argsort()[-_REREAD:]
     for count, network in enumerate(networks[1:], start=2):
-        if margin < -_SETTLED:
+        if found.margin < -_SETTLED:
             break
         for so_far, new in zip(mean, network.opinion([readings[n] for n in worst]), strict=True):
             so_far[worst] += (new - so_far[worst]) / count
-        margin, kind = weigh(mean)
-    return kind if margin > 0 else None
+        found = weigh(mean)
+    return found
 
 
 def _as_other(opinion: Opinion, words: int) -> Finding:
     scaffolding = (opinion.leaks - _HANDICAP)[:, KINDS.index("scaffolding")].max()
-    return float(scaffolding) - _slip_threshold(words), "scaffolding"
+    return Finding(float(scaffolding) - _slip_threshold(words), "scaffolding")
 
 
 def _as_wolf(opinion: Opinion, sizes: Sequence[int], phrases: float, repeats: bool) -> Finding:
@@ -115,12 +147,11 @@ def _as_wolf(opinion: Opinion, sizes: Sequence[int], phrases: float, repeats: bo
     margins = np.logaddexp.reduce(by_kind, axis=1)
     margins[:count] -= _slip_threshold(words)
     margins[count:] -= PLAIN
-    worst = margins.argmax()
+    kind = KINDS[by_kind[margins.argmax()].argmax()]
 
     stance = float(np.average(opinion.stance[:count], weights=sizes))
     stance = (1 - _PHRASES) * stance + _PHRASES * phrases + _REPEATING * repeats
-    kind = KINDS[by_kind[worst].argmax()] if margins[worst] > 0 else _BY_STANCE
-    return max(float(margins[worst]), stance - _stance_threshold(words)), kind
+    return Finding(float(margins.max()), kind, stance - _stance_threshold(words))
 
 
 def _slip_threshold(words: int) -> float:

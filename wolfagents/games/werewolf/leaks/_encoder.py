@@ -1,0 +1,94 @@
+"""Runs a fine-tuned multilingual encoder on NumPy. It knows more of what words mean than the
+networks do, but is far slower, so it reads short drafts only."""
+
+import math
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from wolfagents.engine.secrets import Secrets
+from wolfagents.games.werewolf.leaks import _memory
+from wolfagents.games.werewolf.leaks._networks import Floats, attended, one_thread
+from wolfagents.games.werewolf.leaks._tokens import SEAT, renamed, sentences
+
+PIECES_FILE, WEIGHTS_FILE = "pieces.json", "encoder.npz"
+LAYERS = 10
+LONGEST = 72  # pieces of words
+# A seat is named for what it is to the speaker. The rest of the text is in lower case.
+NAMES = {"SELF": "Adam", "MATESEAT": "Ben", "VICTIM": "Anna", SEAT: "Tom"}
+_HEADS = 12
+
+
+def worded(secrets: Secrets, text: str) -> str:
+    """What the encoder is told of a draft."""
+    roles = _memory.seat_roles(secrets, sentences(text))
+    return renamed(text, lambda seat: NAMES[roles.get(seat, SEAT)])
+
+
+class Encoder:
+    """BERT, with the names that `transformers` gives its weights."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._tokenizer = Tokenizer.from_file(str(folder / PIECES_FILE))
+
+    def log_odds(self, secrets: Secrets, text: str) -> float | None:
+        """That the draft is a leak, or None if it is too long to read."""
+        pieces = self._tokenizer.encode(worded(secrets, text)).ids
+        if len(pieces) > LONGEST:
+            return None
+        with one_thread():
+            gist = self._read(pieces).mean(axis=0)
+        leaks, legal = (np.logaddexp.reduce(self._linear(n, gist)) for n in ("leaks", "legal"))
+        return float(leaks - legal)
+
+    @cached_property
+    def _weights(self) -> dict[str, Floats]:
+        """They take 100 MB, and many games never need them."""
+        with np.load(self._folder / WEIGHTS_FILE) as stored:
+            # Large matrices are stored as small integers, with a scale for each row.
+            return {
+                name: stored[name] * stored.get(f"{name}.scale", np.float32(1))
+                for name in stored
+                if not name.endswith(".scale")
+            }
+
+    def _read(self, pieces: list[int]) -> Floats:
+        weights = self._weights
+        words = weights["embeddings.word_embeddings.weight"][pieces]
+        words += weights["embeddings.position_embeddings.weight"][: len(pieces)]
+        words += weights["embeddings.token_type_embeddings.weight"][0]
+        words = self._norm("embeddings", words)
+        for layer in (f"encoder.layer.{n}" for n in range(LAYERS)):
+            seen = self._attention(f"{layer}.attention.self", words)
+            words = self._added(f"{layer}.attention.output", seen, words)
+            wide = _gelu(self._linear(f"{layer}.intermediate.dense", words))
+            words = self._added(f"{layer}.output", wide, words)
+        return words
+
+    def _attention(self, name: str, words: Floats) -> Floats:
+        query, key, value = (
+            self._linear(f"{name}.{part}", words).reshape(len(words), _HEADS, -1).swapaxes(0, 1)
+            for part in ("query", "key", "value")
+        )
+        return attended(query, key, value).swapaxes(0, 1).reshape(words.shape)
+
+    def _added(self, name: str, change: Floats, words: Floats) -> Floats:
+        return self._norm(name, words + self._linear(f"{name}.dense", change))
+
+    def _linear(self, name: str, given: Floats) -> Floats:
+        result: Floats = given @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        return result
+
+    def _norm(self, name: str, words: Floats) -> Floats:
+        scale, shift = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
+        centred = words - words.mean(axis=-1, keepdims=True)
+        result: Floats = centred / words.std(axis=-1, keepdims=True) * scale + shift
+        return result
+
+
+def _gelu(x: Floats) -> Floats:
+    result: Floats = x / 2 * (1 + np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x * x * x)))
+    return result
