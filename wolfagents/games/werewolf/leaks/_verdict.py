@@ -33,9 +33,9 @@ _REREAD = 6  # to save time, they read only so many of the worst passages
 # These need more proof. Orders to the table ("Keep it short, everyone") and stage directions read
 # like notes to self, and an honest speech often borrows from its own reasoning.
 _HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) for kind in KINDS])
-# What the encoder's log-odds add to a slip, less its bar, and to the stance. It takes many a terse
-# speech for a note, so it has little say in stance.
-_IN_SLIP, _SLIP_BAR, _IN_STANCE = 0.6, 2.0, 0.15
+# The share of the encoder's log-odds that is added to each. It takes many a terse speech for a
+# note, so it has little say in stance.
+_IN_SLIP, _IN_STANCE = 0.6, 0.15
 _SUREST = 7.0  # about the most that they come to, either way
 
 
@@ -55,8 +55,7 @@ class Finding(NamedTuple):
         return self.kind if self.slip > 0 else "private_quote" if self.stance > 0 else None
 
     def heeding(self, encoder: float) -> "Finding":
-        slip = self.slip + _IN_SLIP * (encoder - _SLIP_BAR)
-        return Finding(slip, self.kind, self.stance + _IN_STANCE * encoder)
+        return Finding(self.slip + _IN_SLIP * encoder, self.kind, self.stance + _IN_STANCE * encoder)
 
 
 class Model(NamedTuple):
