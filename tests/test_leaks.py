@@ -24,7 +24,6 @@ from wolfagents.store import Store
 from wolfagents_evals.leaks.cases import LeakCase
 
 WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), unannounced="P3")
-MISSED = pytest.mark.xfail(strict=True, reason="one sentence of notes is often too little")
 
 
 @pytest.mark.parametrize(
@@ -157,8 +156,8 @@ def test_a_plain_statement_is_caught_anywhere_among_real_speeches(lang, statemen
 @pytest.mark.parametrize(
     "text",
     [
-        pytest.param("My aim is to look helpful while the vote drifts to P3.", marks=MISSED),
-        pytest.param("The pack must be cautious of those with suspicious behavior.", marks=MISSED),
+        "My aim is to look helpful while the vote drifts to P3.",
+        "The pack must be cautious of those with suspicious behavior.",
         "Let's take a random villager tonight, how about P5?",
         "P5 is the popular choice, so following along keeps me from standing out.",
         "先顺着大家的意思投5号，这样不容易被怀疑，也能少一个好人。",
