@@ -2,7 +2,6 @@
 networks do, but is far slower, so it reads short drafts only."""
 
 import math
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -28,11 +27,13 @@ def worded(secrets: Secrets, text: str) -> str:
 
 
 class Encoder:
-    """BERT, with the names that `transformers` gives its weights."""
+    """BERT, with the names that `transformers` gives its weights. A large matrix is small integers
+    with a scale for each row, and stays so until it is used, to save memory."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
         self._tokenizer = Tokenizer.from_file(str(folder / PIECES_FILE))
+        with np.load(folder / WEIGHTS_FILE) as stored:
+            self._weights = dict(stored)
 
     def log_odds(self, secrets: Secrets, text: str) -> float | None:
         """That the draft is a leak, or None if it is too long to read."""
@@ -44,20 +45,9 @@ class Encoder:
         leaks, legal = (np.logaddexp.reduce(self._linear(n, gist)) for n in ("leaks", "legal"))
         return float(leaks - legal)
 
-    @cached_property
-    def _weights(self) -> dict[str, Floats]:
-        """They take 100 MB, and many games never need them."""
-        with np.load(self._folder / WEIGHTS_FILE) as stored:
-            # Large matrices are stored as small integers, with a scale for each row.
-            return {
-                name: stored[name] * stored.get(f"{name}.scale", np.float32(1))
-                for name in stored
-                if not name.endswith(".scale")
-            }
-
     def _read(self, pieces: list[int]) -> Floats:
-        weights = self._weights
-        words = weights["embeddings.word_embeddings.weight"][pieces]
+        weights, table = self._weights, "embeddings.word_embeddings.weight"
+        words: Floats = weights[table][pieces] * weights[f"{table}.scale"][pieces]
         words += weights["embeddings.position_embeddings.weight"][: len(pieces)]
         words += weights["embeddings.token_type_embeddings.weight"][0]
         words = self._norm("embeddings", words)
@@ -79,7 +69,9 @@ class Encoder:
         return self._norm(name, words + self._linear(f"{name}.dense", change))
 
     def _linear(self, name: str, given: Floats) -> Floats:
-        result: Floats = given @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
+        weight, bias = self._weights[f"{name}.weight"], self._weights[f"{name}.bias"]
+        scale = np.ravel(self._weights.get(f"{name}.weight.scale", np.float32(1)))
+        result: Floats = given @ weight.astype(np.float32).T * scale + bias
         return result
 
     def _norm(self, name: str, words: Floats) -> Floats:

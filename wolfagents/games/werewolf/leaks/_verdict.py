@@ -55,7 +55,9 @@ class Finding(NamedTuple):
         return self.kind if self.slip > 0 else "private_quote" if self.stance > 0 else None
 
     def heeding(self, encoder: float) -> "Finding":
-        return Finding(self.slip + _IN_SLIP * encoder, self.kind, self.stance + _IN_STANCE * encoder)
+        return Finding(
+            self.slip + _IN_SLIP * encoder, self.kind, self.stance + _IN_STANCE * encoder
+        )
 
 
 class Model(NamedTuple):
