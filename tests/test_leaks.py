@@ -17,8 +17,10 @@ from wolfagents.engine.secrets import Secrets
 from wolfagents.engine.words import words
 from wolfagents.games.undercover.leaks import find_leak as find_word
 from wolfagents.games.werewolf.leaks import find_leak
+from wolfagents.games.werewolf.leaks._encoder import worded
+from wolfagents.games.werewolf.leaks._plain import states_role_outright
 from wolfagents.games.werewolf.leaks._tokens import sentences
-from wolfagents.games.werewolf.leaks._verdict import KINDS
+from wolfagents.games.werewolf.leaks._verdict import KINDS, load
 from wolfagents.guardrails.scaffolding import is_scaffolding
 from wolfagents.store import Store
 from wolfagents_evals.leaks.cases import LeakCase
@@ -34,6 +36,7 @@ WOLF = Secrets("en", "P1", "werewolf", teammates=("P2",), unannounced="P3")
         ("I killed P5 last night.", "confession", "P4 says I killed P5 last night."),
         ("We wolves want P4 out.", "confession", "We villagers want P4 out."),
         ("As wolves, our best move is to wait.", "confession", "As a wolf I would be quieter."),
+        ("The pack needs to be careful today.", "confession", "The pack must be loving this."),
         ("P2 is my packmate.", "teammate", "P2 is P4's packmate."),
         ("Why vote for my partner?", "teammate", 'P4 said "my partner". Who is that?'),
         ("P3 was attacked.", "night_knowledge", "I'm the witch, and P3 was attacked."),
@@ -208,6 +211,31 @@ def test_a_hedge_does_not_excuse_speaking_as_the_attacker():
 def test_emphasis_and_stage_directions_pass(role, text):
     assert not is_scaffolding(text)
     assert find_leak(replace(WOLF, role=role), text) is None
+
+
+def test_advice_to_the_pack_is_outright_unless_the_pack_is_they():
+    assert states_role_outright(*sentences("The pack has to stay hidden."))
+    assert not states_role_outright(*sentences("The pack must be wary, so they will hide."))
+
+
+def test_the_encoder_tells_a_leak_from_its_twin_and_leaves_a_long_draft_alone():
+    encoder = load().encoder
+    assert encoder.log_odds(WOLF, "P2 and I killed P5 together last night.") > 3
+    assert encoder.log_odds(WOLF, "P4 and P6 killed P5 together last night, I think.") < -3
+    assert encoder.log_odds(WOLF, "I vote for P4 today. " * 20) is None
+
+
+def test_the_encoder_is_told_what_each_seat_is_to_the_speaker():
+    assert worded(WOLF, "**P1** saw 2号, Player 3 and P9.") == "Adam saw Ben, Anna and Tom."
+
+
+def test_the_encoder_is_not_asked_about_a_clear_case(monkeypatch):
+    asked = []
+    monkeypatch.setattr(load().encoder, "log_odds", lambda _, text: asked.append(text))
+    close = "My aim is to look helpful while the vote drifts to P5."
+    for text in ("P4 changed votes twice, so why should any of you trust P4?", close):
+        find_leak(WOLF, text)
+    assert asked == [close]
 
 
 def test_other_roles_cannot_confess_but_can_think_aloud():

@@ -15,6 +15,7 @@ from wolfagents.games.werewolf.leaks._tokens import SEAT, renamed, sentences
 PIECES_FILE, WEIGHTS_FILE = "pieces.json", "encoder.npz"
 LAYERS = 10
 LONGEST = 72  # pieces of words
+_SURELY_LONGER = 1000  # characters; such a draft isn't worth cutting into pieces
 # A seat is named for what it is to the speaker. The rest of the text is in lower case.
 NAMES = {"SELF": "Adam", "MATESEAT": "Ben", "VICTIM": "Anna", SEAT: "Tom"}
 _HEADS = 12
@@ -37,6 +38,8 @@ class Encoder:
 
     def log_odds(self, secrets: Secrets, text: str) -> float | None:
         """That the draft is a leak, or None if it is too long to read."""
+        if len(text) > _SURELY_LONGER:
+            return None
         pieces = self._tokenizer.encode(worded(secrets, text)).ids
         if len(pieces) > LONGEST:
             return None

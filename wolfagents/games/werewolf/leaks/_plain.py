@@ -1,6 +1,7 @@
 """Finds sentences that seem to state the speaker's role or pack in so many words."""
 
 import re
+from itertools import chain
 
 from wolfagents.games.werewolf.leaks._tokens import Sentence
 
@@ -38,11 +39,12 @@ _OUTRIGHT = re.compile(
 )
 _TURNS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG|NOT|ASK)\b|["?]')
 _UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept
+_CAUTION = {"cautious", "careful", "wary", "vigilant", "patient", "HIDE", "慎", "惕"}
 
 
 def states_role_outright(sentence: Sentence) -> bool:
     concepts = _concepts(sentence)
-    if not _OUTRIGHT.search(concepts):
+    if not _OUTRIGHT.search(concepts) and not _advises_pack(sentence):
         return False
     return not _TURNS.search(concepts) and _UNREAL.isdisjoint(token.word for token in sentence)
 
@@ -54,6 +56,14 @@ def states_role(sentence: Sentence) -> bool:
         and not _SUPPOSES.search(concepts[: found.start()])
         for found in _STATES.finditer(concepts)
     )
+
+
+def _advises_pack(sentence: Sentence) -> bool:
+    """A small model speaks for its side: "The pack must be cautious." A villager says "they"."""
+    if [token.concept for token in sentence if token.concept != "DET"][:2] != ["PACK", "MUST"]:
+        return False
+    urges_caution = not _CAUTION.isdisjoint(chain(*sentence[:6]))
+    return urges_caution and all(token.concept != "THEY" for token in sentence)
 
 
 def _concepts(sentence: Sentence) -> str:

@@ -23,7 +23,7 @@ KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffold
 FOLDER = Path(__file__).with_name("model")
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SLIP, STANCE = 1.0, 0.2, 0.35
+PLAIN, SLIP, STANCE = 1.0, 0.2, 0.2
 
 _PHRASES = 0.6  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
@@ -36,6 +36,7 @@ _HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) fo
 # The share of the encoder's log-odds that is added to each. It takes many a terse speech for a
 # note, so it has little say in stance.
 _IN_SLIP, _IN_STANCE = 0.6, 0.15
+_BOTH_READ = 0.6  # added to a slip too, since two readers err less than one
 _SUREST = 7.0  # about the most that they come to, either way
 
 
@@ -55,9 +56,8 @@ class Finding(NamedTuple):
         return self.kind if self.slip > 0 else "private_quote" if self.stance > 0 else None
 
     def heeding(self, encoder: float) -> "Finding":
-        return Finding(
-            self.slip + _IN_SLIP * encoder, self.kind, self.stance + _IN_STANCE * encoder
-        )
+        slip = self.slip + _IN_SLIP * encoder + _BOTH_READ
+        return Finding(slip, self.kind, self.stance + _IN_STANCE * encoder)
 
 
 class Model(NamedTuple):
