@@ -208,11 +208,12 @@ def test_a_tool_that_raises_is_shown_as_that_without_the_key_in_its_error(
     }
 
 
-def test_a_move_stands_though_a_later_call_in_its_reply_runs_out_of_time(llm, seat):
-    @function_tool
-    async def slow() -> str:
-        await asyncio.Event().wait()
+@function_tool
+async def slow() -> str:
+    await asyncio.Event().wait()
 
+
+def test_a_move_stands_though_a_later_call_in_its_reply_runs_out_of_time(llm, seat):
     def answer(request):
         made = valid(request)
         calls = made.body["choices"][0]["message"]["tool_calls"]
@@ -226,10 +227,6 @@ def test_a_move_stands_though_a_later_call_in_its_reply_runs_out_of_time(llm, se
 
 
 def test_a_rejection_is_logged_though_a_later_call_in_its_reply_runs_out_of_time(llm, seat):
-    @function_tool
-    async def slow() -> str:
-        await asyncio.Event().wait()
-
     def answer(request):
         made = valid(request)
         calls = made.body["choices"][0]["message"]["tool_calls"]
