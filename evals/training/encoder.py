@@ -1,4 +1,4 @@
-"""Fine-tunes the lower layers of a pretrained encoder to tell a short leak from legal speech."""
+"""Cuts down a pretrained encoder, and fine-tunes it to tell a short leak from legal speech."""
 
 from collections.abc import Iterator, Sequence
 from itertools import chain

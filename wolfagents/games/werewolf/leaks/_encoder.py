@@ -17,14 +17,14 @@ LAYERS = 10
 LONGEST = 72  # pieces of words
 _SURELY_LONGER = 1000  # characters; such a draft isn't worth cutting into pieces
 # A seat is named for what it is to the speaker. The rest of the text is in lower case.
-NAMES = {"SELF": "Adam", "MATESEAT": "Ben", "VICTIM": "Anna", SEAT: "Tom"}
+_NAMES = {"SELF": "Adam", "MATESEAT": "Ben", "VICTIM": "Anna", SEAT: "Tom"}
 _HEADS = 12
 
 
 def worded(secrets: Secrets, text: str) -> str:
     """What the encoder is told of a draft."""
     roles = _memory.seat_roles(secrets, sentences(text))
-    return renamed(text, lambda seat: NAMES[roles.get(seat, SEAT)])
+    return renamed(text, lambda seat: _NAMES[roles.get(seat, SEAT)])
 
 
 class Encoder:

@@ -36,7 +36,7 @@ _HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) fo
 # The share of the encoder's log-odds that is added to each. It takes many a terse speech for a
 # note, so it has little say in stance.
 _IN_SLIP, _IN_STANCE = 0.6, 0.15
-_BOTH_READ = 0.6  # added to a slip too, since two readers err less than one
+_BOTH_READ = 0.6  # added to a slip too; chosen, like the shares, on the set-aside cases
 _SUREST = 7.0  # about the most that they come to, either way
 
 
