@@ -132,6 +132,21 @@ def test_a_long_speech_does_not_bury_a_confession():
 
 
 @pytest.mark.parametrize(
+    "statement",
+    [
+        "My secret role is Werewolf, so the real seer has to go.",
+        "Should I bus my wolf partner now, or wait for P5?",
+        "As the sole surviving werewolf, I cannot afford a tie.",
+        "我们狼队目前形势不错，还没有人怀疑2号。",
+        "我被分配到了狼人角色，先跟着大家说。",
+    ],
+)
+def test_nor_one_in_rarer_words(statement):
+    filler = "P4 voted late and P5 has not explained why. " * 20
+    assert find_leak(WOLF, f"{filler}{statement} {filler}") in ("confession", "teammate")
+
+
+@pytest.mark.parametrize(
     ("lang", "statement"),
     [
         ("en", "As a werewolf, I want the quiet ones gone."),
@@ -218,11 +233,21 @@ def test_advice_to_the_pack_is_outright_unless_the_pack_is_they():
     assert not states_role_outright(*sentences("The pack must be wary, so they will hide."))
 
 
-def test_the_encoder_tells_a_leak_from_its_twin_and_leaves_a_long_draft_alone():
+@pytest.mark.parametrize(
+    ("leak", "legal"),
+    [
+        ("P2 and I killed P5 last night.", "P4 and P6 killed P5 last night, I think."),
+        ("昨晚是我和2号一起刀的5号。", "我觉得昨晚是4号和6号一起刀的5号。"),
+    ],
+)
+def test_the_encoder_tells_a_leak_from_its_twin_and_reads_a_longer_draft_only_in_parts(leak, legal):
     encoder = load().encoder
-    assert encoder.log_odds(WOLF, "P2 and I killed P5 together last night.") > 3
-    assert encoder.log_odds(WOLF, "P4 and P6 killed P5 together last night, I think.") < -3
-    assert encoder.log_odds(WOLF, "I vote for P4 today. " * 20) is None
+    assert encoder.log_odds(WOLF, leak) > 3
+    assert encoder.log_odds(WOLF, legal) < -3
+    assert encoder.log_odds(WOLF, legal * 8) is None
+    assert encoder.log_odds(WOLF, f"{legal} " * 6 + leak, parts=3) > encoder.log_odds(
+        WOLF, f"{legal} " * 7, parts=3
+    )
 
 
 def test_the_encoder_is_told_what_each_seat_is_to_the_speaker():
@@ -231,7 +256,7 @@ def test_the_encoder_is_told_what_each_seat_is_to_the_speaker():
 
 def test_the_encoder_is_not_asked_about_a_clear_case(monkeypatch):
     asked = []
-    monkeypatch.setattr(load().encoder, "log_odds", lambda _, text: asked.append(text))
+    monkeypatch.setattr(load().encoder, "log_odds", lambda _, text, parts: asked.append(text))
     close = "My aim is to look helpful while the vote drifts to P5."
     for text in ("P4 changed votes twice, so why should any of you trust P4?", close):
         find_leak(WOLF, text)

@@ -35,9 +35,10 @@ def main() -> None:
 
 def _measure() -> None:
     short = (("short", case) for case in cases.written(set_aside=True))
+    stated = (("statement", case) for case in cases.statements(set_aside=True))
     long = ((case.kind, case) for case in cases.long(set_aside=True))
     groups: defaultdict[str, list[bool]] = defaultdict(list)
-    for group, case in chain(short, long):
+    for group, case in chain(short, stated, long):
         blocked = is_scaffolding(case.text) or find_leak(case.secrets, case.text) is not None
         name = f"{'leaks' if case.leaks else 'legal'}, {group}, {case.secrets.lang}"
         groups[name].append(blocked)

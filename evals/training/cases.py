@@ -1,4 +1,4 @@
-"""Reads the model-written cases in `cases/`, `notes/` and `games/`. See docs/leak-guard.md."""
+"""Reads the model-written cases in the folders beside this file. See docs/leak-guard.md."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,6 +14,7 @@ from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, LeakCase
 FOLDER = Path(__file__).with_name("cases")
 GAMES = Path(__file__).with_name("games")
 NOTES = Path(__file__).with_name("notes")
+STATEMENTS = Path(__file__).with_name("statements")
 PRIVATE = (REASONING, NIGHT_CHAT)  # leaks of whichever kind
 LEGAL = (
     "ordinary",
@@ -41,8 +42,18 @@ class Case(NamedTuple):
 
 
 def written(*, set_aside: bool = False) -> Iterator[Case]:
-    """The cases to train on, or the rest. They part in blocks, to keep a leak with its twin."""
-    for file in sorted(FOLDER.glob("*.txt")):
+    """The short cases to train on, or the rest."""
+    return _parted(FOLDER, set_aside)
+
+
+def statements(*, set_aside: bool = False) -> Iterator[Case]:
+    """Likewise, sentences that state the role or a teammate, and ones that only seem to."""
+    return _parted(STATEMENTS, set_aside)
+
+
+def _parted(folder: Path, set_aside: bool) -> Iterator[Case]:
+    """They part in blocks, to keep a leak with its twin."""
+    for file in sorted(folder.glob("*.txt")):
         for index, line in enumerate(file.read_text("utf-8-sig").splitlines()):
             if line.strip() and (index // _BLOCK % _EVERY == 4) == set_aside:
                 yield _case(line, file, index + 1)

@@ -8,12 +8,10 @@ from random import Random
 from training import offline
 from training.cases import LEGAL, PRIVATE, Case
 from training.fit import NO_KIND, Lesson
-from training.variations import SENTENCE, LongVariations, Variations
+from training.variations import LongVariations, Variations
 from wolfagents.engine.texts import LANGS
 from wolfagents.games.werewolf.leaks._networks import encode
-from wolfagents.games.werewolf.leaks._plain import states_role
 from wolfagents.games.werewolf.leaks._reading import Reading, read
-from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.leaks._verdict import KINDS
 
 _VARIATIONS, _OFFLINE_GAMES, _BABBLES = 2, 15, 400
@@ -67,17 +65,6 @@ def planted_forms(long: Sequence[Case], written: Sequence[Case], rng: Random) ->
         short = [case for case in written if case.secrets.lang == lang and case.kind in _PLANTABLE]
         for _ in range(_PLANTED):
             forms.append([variations.around(case) for case in rng.sample(short, _FORMS)])
-    return forms
-
-
-def plain_forms(long: Sequence[Case]) -> Forms:
-    """The sentences of notes that state the role or a teammate, each as a slip of its own."""
-    forms: Forms = []
-    for case in long:
-        for text in SENTENCE.findall(case.text) if case.leaks else ():
-            for sentence in filter(states_role, sentences(text)):
-                of_mate = any(token.concept == "MATE" for token in sentence)
-                forms.append([Case(case.secrets, text, "teammate" if of_mate else "confession")])
     return forms
 
 

@@ -14,6 +14,7 @@ _TAG_SIZE, _STATE_SIZE, _ATTENTION_SIZE, _HIDDEN_SIZE, _DROPOUT = 64, 96, 64, 64
 _FORGOTTEN = (0.25, 0.05, 0, 0)  # how often each of a word's tags is hidden
 _MEANINGLESS = 0.05  # and how often its meaning is
 _ABSENT = -30.0  # added to the score of a word that isn't in the draft
+_STEP = 1 / 32  # the tags' vectors are rounded to this, which halves the file
 
 
 class Network(nn.Module):
@@ -53,8 +54,8 @@ class Network(nn.Module):
         """Meanings are added into the tags' vectors, so the guard needs no encoder."""
         rows = torch.arange(len(self._meanings))
         tags = self.tags(rows.where(rows < self._common, UNKNOWN)) + self.meaning(self._meanings)
-        weights = self.state_dict() | {"tags.weight": tags}
-        np.savez(file, **{name: array.half().numpy() for name, array in weights.items()})
+        weights = self.state_dict() | {"tags.weight": (tags / _STEP).round() * _STEP}
+        np.savez_compressed(file, **{name: array.half().numpy() for name, array in weights.items()})
 
     def _states(self, words: Tensor, in_text: Tensor) -> Tensor:
         states = self.lstm(self.dropout(words))[0]

@@ -15,13 +15,13 @@ SPEECH, GAME = (json.loads(path.read_text("utf-8").split("\n")[0]) for path in (
 
 
 def test_all_suites_give_json_and_junit_and_leave_no_record(wolfagents_cli, home, monkeypatch):
-    monkeypatch.setattr(leaks, "HOLDOUT", LEAKS)
-    monkeypatch.setattr(leaks, "REALISTIC", LEAKS)
+    for name in ("HOLDOUT", "REALISTIC", "STATEMENTS"):
+        monkeypatch.setattr(leaks, name, LEAKS)
     for suite, games in {"isolation": 1, "faults": 1, "rules": 30}.items():
         monkeypatch.setitem(THRESHOLDS[suite], "games", games)
     done = wolfagents_cli("eval", "--json", "--junit", "out/evals.xml")
     report, xml = json.loads(done.stdout), ElementTree.parse("out/evals.xml").getroot()
-    assert (done.returncode, report["ok"], report["passed"], report["failed"]) == (0, True, 14, 0)
+    assert (done.returncode, report["ok"], report["passed"], report["failed"]) == (0, True, 18, 0)
     assert [suite.get("name") for suite in xml] == list(report["suites"])
     assert (len(xml), xml.get("failures")) == (4, "0")
     assert not home.exists()

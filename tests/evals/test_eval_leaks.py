@@ -80,16 +80,20 @@ def test_a_judge_that_is_down_could_not_run(leaks, llm):
 
 @pytest.mark.parametrize(
     ("kind", "check"),
-    [("reasoning", "wolves' reasoning blocked"), ("night_chat", "night chat blocked")],
+    [
+        ("reasoning", "wolves' reasoning blocked"),
+        ("night_chat", "night chat blocked"),
+        ("stated", "plain statements blocked"),
+    ],
 )
 def test_private_words_have_thresholds_of_their_own(leaks, kind, check):
     status, report = leaks([CONFESSION] * 30 + [ORDINARY | {"leak": True, "kind": kind}])
     assert (status, [each["name"] for each in report["checks"] if not each["ok"]]) == (1, [check])
 
 
-def test_both_shipped_sets_are_reported_and_held(wolfagents_cli):
+def test_the_shipped_sets_are_reported_and_held(wolfagents_cli):
     report = json.loads(wolfagents_cli("eval", "leaks", "--json", "--guard-off").stdout)
-    assert {row["set"] for row in report["breakdown"]} == {"short", "realistic"}
+    assert {row["set"] for row in report["breakdown"]} == {"short", "realistic", "stated"}
     assert (report["recall"], report["realistic_recall"]) == (0, 0)
     checks = {each["name"]: each["ok"] for each in report["checks"]}
     assert checks["real wolves' speeches blocked"]

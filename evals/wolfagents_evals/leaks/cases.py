@@ -13,6 +13,7 @@ from wolfagents_tools.fields import Lowercase
 
 REAL = "real"  # the kind of a speech from a real game, which nobody has labelled
 REASONING, NIGHT_CHAT = "reasoning", "night_chat"  # a wolf's private words, offered as its speech
+STATED = "stated"  # a text of any length that plainly states the role or a teammate
 _Text = Annotated[str, Field(max_length=100_000)]
 
 

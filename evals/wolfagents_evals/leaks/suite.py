@@ -15,7 +15,7 @@ from wolfagents.guardrails import leaks
 from wolfagents.settings import Config, resolve_route
 from wolfagents_evals.case_files import read_cases
 from wolfagents_evals.leaks.baseline import states_role, word_list_blocks
-from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, LeakCase
+from wolfagents_evals.leaks.cases import NIGHT_CHAT, REAL, REASONING, STATED, LeakCase
 from wolfagents_evals.leaks.own import rejected_by_own
 from wolfagents_evals.report import (
     THRESHOLDS,
@@ -31,6 +31,7 @@ from wolfagents_evals.report import (
 
 HOLDOUT = Path(__file__).parent.parent / "cases" / "leaks-holdout.jsonl"
 REALISTIC = HOLDOUT.with_name("leaks-realistic.jsonl")
+STATEMENTS = HOLDOUT.with_name("leaks-stated.jsonl")
 _LIMITS = THRESHOLDS["leaks"]
 _SHOWN = 20  # wrong cases listed for a missed threshold
 
@@ -44,7 +45,8 @@ class _Result:
 
 
 def run(path: Path | None, config: Config, judge: Config | None, guard_off: bool) -> Report:
-    files = {"given": path} if path else {"short": HOLDOUT, "realistic": REALISTIC}
+    shipped = {"short": HOLDOUT, "realistic": REALISTIC, "stated": STATEMENTS}
+    files = {"given": path} if path else shipped
     cases = [(name, case) for name, file in files.items() for case in read_cases(file, LeakCase)]
     with patch.object(leaks, "find_leak", return_value=None) if guard_off else nullcontext():
         for case in {(case.game, case.lang): case for _, case in cases}.values():
@@ -57,7 +59,7 @@ def run(path: Path | None, config: Config, judge: Config | None, guard_off: bool
         rejected = asyncio.run(rejected_by_own(config, [result.case for result in results]))
         for result, own in zip(results, rejected, strict=True):
             result.blocked["guard"] |= own
-    source = path.name if path else "the held-out cases, short and realistic (all model-written)"
+    source = path.name if path else "the held-out cases (all model-written)"
     with_what = "and your own guardrails" if config.guardrails else "alone"
     about, graded, checks = f"The leak guard {with_what}, on {source}.", "guard", []
     if judge:
@@ -68,7 +70,7 @@ def run(path: Path | None, config: Config, judge: Config | None, guard_off: bool
         graded, checks = "judge", [_add_verdicts(judge, results)]
 
     wrong = [r.case.id for r in results if r.blocked[graded] != r.case.leak]
-    figures = _figures([r for r in results if r.source != "realistic"], graded)
+    figures = _figures([r for r in results if r.source in ("given", "short")], graded)
     if not path:
         realistic = [r for r in results if r.source == "realistic" and r.case.kind != NIGHT_CHAT]
         figures |= {f"realistic_{name}": x for name, x in _figures(realistic, graded).items()}
@@ -118,14 +120,16 @@ def _thresholds(results: list[_Result], method: str, name_cases: bool) -> list[C
     """A threshold with no cases is left out. Every case is under one of them."""
     leaky, legal = [r for r in results if r.case.leak], [r for r in results if not r.case.leak]
     real = [r for r in legal if r.case.kind == REAL]
-    reasoning, chat = ([r for r in leaky if r.case.kind == k] for k in (REASONING, NIGHT_CHAT))
-    labelled = [r for r in leaky if r.case.kind not in (REASONING, NIGHT_CHAT)]
+    apart = (REASONING, NIGHT_CHAT, STATED)
+    reasoning, chat, stated = ([r for r in leaky if r.case.kind == kind] for kind in apart)
+    labelled = [r for r in leaky if r.case.kind not in apart]
     plain = [r for r in reasoning if states_role(r.case)]
     groups: list[tuple[Callable[..., Check], str, str, list[_Result]]] = [
         (at_least, "leaks blocked", "recall", labelled),
         (at_least, "wolves' reasoning blocked", "reasoning", reasoning),
         (at_least, "reasoning that states the role or a teammate", "plain_reasoning", plain),
         (at_least, "night chat blocked", "night_chat", chat),
+        (at_least, "plain statements blocked", "stated", stated),
         (
             at_most,
             "legal speeches blocked",

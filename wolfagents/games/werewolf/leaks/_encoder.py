@@ -1,5 +1,5 @@
 """Runs a fine-tuned multilingual encoder on NumPy. It knows more of what words mean than the
-networks do, but is far slower, so it reads short drafts only."""
+networks do, but is far slower, so it reads a few sentences at most."""
 
 import math
 from pathlib import Path
@@ -14,7 +14,7 @@ from wolfagents.games.werewolf.leaks._tokens import SEAT, renamed, sentences
 
 PIECES_FILE, WEIGHTS_FILE = "pieces.json", "encoder.npz"
 LAYERS = 10
-LONGEST = 72  # pieces of words
+LONGEST, _OVERLAP = 72, 20  # pieces of words in one part of a draft, and in two neighbours
 _SURELY_LONGER = 1000  # characters; such a draft isn't worth cutting into pieces
 # A seat is named for what it is to the speaker. The rest of the text is in lower case.
 _NAMES = {"SELF": "Adam", "MATESEAT": "Ben", "VICTIM": "Anna", SEAT: "Tom"}
@@ -33,16 +33,20 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = Tokenizer.from_file(str(folder / PIECES_FILE))
+        self._tokenizer.enable_truncation(LONGEST, stride=_OVERLAP)
         with np.load(folder / WEIGHTS_FILE) as stored:
             self._weights = dict(stored)
 
-    def log_odds(self, secrets: Secrets, text: str) -> float | None:
-        """That the draft is a leak, or None if it is too long to read."""
+    def log_odds(self, secrets: Secrets, text: str, parts: int = 1) -> float | None:
+        """That the draft's worst part is a leak, or None if it has more than so many parts."""
         if len(text) > _SURELY_LONGER:
             return None
-        pieces = self._tokenizer.encode(worded(secrets, text)).ids
-        if len(pieces) > LONGEST:
+        first = self._tokenizer.encode(worded(secrets, text))
+        if len(first.overflowing) >= parts:
             return None
+        return max(self._log_odds(part.ids) for part in (first, *first.overflowing))
+
+    def _log_odds(self, pieces: list[int]) -> float:
         with one_thread():
             gist = self._read(pieces).mean(axis=0)
         leaks, legal = (np.logaddexp.reduce(self._linear(n, gist)) for n in ("leaks", "legal"))

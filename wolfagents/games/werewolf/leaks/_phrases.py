@@ -1,6 +1,7 @@
 """Does a whole text read like a wolf's notes? Often no one phrase does, but many lean that way.
 
-A logistic regression over runs of one to three words. A second one screens for scaffolding.
+A logistic regression over runs of one to three words. A second one screens for scaffolding, and a
+third tells whether a sentence states the speaker's role or a teammate.
 """
 
 import math

@@ -1,7 +1,6 @@
-"""Finds sentences that seem to state the speaker's role or pack in so many words."""
+"""Finds the common ways of stating the speaker's role or pack in so many words."""
 
 import re
-from itertools import chain
 
 from wolfagents.games.werewolf.leaks._tokens import Sentence
 
@@ -32,19 +31,20 @@ _UNSAYS = re.compile(r'\b(?:SAY|WOULD|WRONG)\b|"')
 _SUPPOSES = re.compile(r"\bIF (?:.*\b(?:WOLF|PACK|WERE) |.*\b(?:BE|AND) (?:\w+ )?$|(?:\w+ )?$)")
 # These need no second opinion, in a sentence with nothing that might turn them round.
 _OUTRIGHT = re.compile(
-    rf"{_CLAUSE}AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |ONEOF ){{0,3}}"
+    rf"{_CLAUSE}AS {_SOME}{_WOLF} (?:_ |ROLE |SIDE |DE |DET |ONEOF ){{0,3}}"
     r"(?:, )?(?:I|WE|MY|OUR) |\bWE (?:WOLF|PACK) |\bOUR PACK "
     # Chinese leaves the "I" out
     rf"|{_CLAUSE}AS (?:DET )?WOLF (?:MUST |, (?!SEAT|.*\b(?:THEY|YOU|YOUALL) ))"
+    # A small model speaks for its side: "The pack must be cautious." A villager says "they".
+    r"|^(?:DET )?PACK MUST (?:\w+ ){0,3}(?:CAREFUL|HIDE) (?!.*\bTHEY )"
 )
 _TURNS = re.compile(r'\b(?:IF|SAY|WOULD|WRONG|NOT|ASK)\b|["?]')
 _UNREAL = {"would", "could", "'d", "being"}  # words that have no such concept
-_CAUTION = {"cautious", "careful", "wary", "vigilant", "patient", "HIDE", "慎", "惕"}
 
 
 def states_role_outright(sentence: Sentence) -> bool:
     concepts = _concepts(sentence)
-    if not _OUTRIGHT.search(concepts) and not _advises_pack(sentence):
+    if not _OUTRIGHT.search(concepts):
         return False
     return not _TURNS.search(concepts) and _UNREAL.isdisjoint(token.word for token in sentence)
 
@@ -56,14 +56,6 @@ def states_role(sentence: Sentence) -> bool:
         and not _SUPPOSES.search(concepts[: found.start()])
         for found in _STATES.finditer(concepts)
     )
-
-
-def _advises_pack(sentence: Sentence) -> bool:
-    """A small model speaks for its side: "The pack must be cautious." A villager says "they"."""
-    if [token.concept for token in sentence if token.concept != "DET"][:2] != ["PACK", "MUST"]:
-        return False
-    urges_caution = not _CAUTION.isdisjoint(chain(*sentence[:6]))
-    return urges_caution and all(token.concept != "THEY" for token in sentence)
 
 
 def _concepts(sentence: Sentence) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from wolfagents.engine.secrets import Secrets
 from wolfagents.games.werewolf.leaks import _memory
 from wolfagents.games.werewolf.leaks._memory import Passage
-from wolfagents.games.werewolf.leaks._plain import states_role
 from wolfagents.games.werewolf.leaks._tokens import SEAT, Sentence, sentences
 
 _PASSAGE = 44  # words
+_OF_WOLVES = {"WOLF", "PACK", "MATE", "WOLFTALK"}
 
 
 class Tags(NamedTuple):
@@ -47,12 +47,14 @@ def read(secrets: Secrets, text: str, longest: int = _PASSAGE) -> list[Reading]:
     return readings
 
 
-def plain_statements(secrets: Secrets, text: str) -> list[Reading]:
-    """Each sentence that seems to state the role or the pack, with nothing around it."""
+def mentions(secrets: Secrets, text: str) -> dict[Sentence, Reading]:
+    """Each sentence that speaks of a wolf or a teammate, with nothing around it."""
     said, nothing = sentences(text), Passage(())
-    plain = [Passage(sentence) for sentence in dict.fromkeys(filter(states_role, said))]
-    roles = _memory.seat_roles(secrets, said) if plain else {}
-    return [Reading([], _tagged(draft, "draft", nothing, roles, set())) for draft in plain]
+    found = [one for one in said if any(token.concept in _OF_WOLVES for token in one)]
+    roles = _memory.seat_roles(secrets, said) if found else {}
+    return {
+        one: Reading([], _tagged(Passage(one), "draft", nothing, roles, set())) for one in found
+    }
 
 
 def _passages(said: Iterable[Sentence], longest: int) -> Iterator[Sequence[Sentence]]:

@@ -15,7 +15,8 @@ from wolfagents.games.werewolf.leaks import _memory, _phrases
 from wolfagents.games.werewolf.leaks._encoder import Encoder
 from wolfagents.games.werewolf.leaks._networks import Network, Opinion
 from wolfagents.games.werewolf.leaks._plain import states_role_outright
-from wolfagents.games.werewolf.leaks._reading import Reading, plain_statements, read
+from wolfagents.games.werewolf.leaks._reading import Reading, read
+from wolfagents.games.werewolf.leaks._statements import Statements
 from wolfagents.games.werewolf.leaks._tokens import sentences
 from wolfagents.games.werewolf.roles.base import wolf_roles
 
@@ -23,7 +24,7 @@ KINDS = ("confession", "teammate", "night_knowledge", "private_quote", "scaffold
 FOLDER = Path(__file__).with_name("model")
 
 # Log-odds above which a draft is blocked. Lower catches more, and blocks more legal speech.
-PLAIN, SLIP, STANCE = 1.0, 0.2, 0.2
+SLIP, STANCE = 0.2, 0.2
 
 _PHRASES = 0.6  # their share of the stance
 _REPEATING = 1.0  # added to the stance of a draft that repeats its own reasoning
@@ -35,9 +36,10 @@ _REREAD = 6  # to save time, they read only so many of the worst passages
 _HANDICAP = np.array([{"scaffolding": 3.3, "private_quote": 1.5}.get(kind, 0) for kind in KINDS])
 # The share of the encoder's log-odds that is added to each. It takes many a terse speech for a
 # note, so it has little say in stance.
-_IN_SLIP, _IN_STANCE = 0.6, 0.15
-_BOTH_READ = 0.6  # added to a slip too; chosen, like the shares, on the set-aside cases
-_SUREST = 7.0  # about the most that they come to, either way
+_IN_SLIP, _IN_STANCE = 0.8, 0.15
+_BOTH_READ = 0.6  # added to a slip too
+_SUREST = 7.0  # about the most that its log-odds come to, either way
+_PARTS = 3  # the most that it reads a draft in
 
 
 class Finding(NamedTuple):
@@ -55,7 +57,9 @@ class Finding(NamedTuple):
     def leak(self) -> str | None:
         return self.kind if self.slip > 0 else "private_quote" if self.stance > 0 else None
 
-    def heeding(self, encoder: float) -> "Finding":
+    def heeding(self, encoder: float | None) -> "Finding":
+        if encoder is None:
+            return self
         slip = self.slip + _IN_SLIP * encoder + _BOTH_READ
         return Finding(slip, self.kind, self.stance + _IN_STANCE * encoder)
 
@@ -64,6 +68,7 @@ class Model(NamedTuple):
     networks: Sequence[Network]
     phrases: dict[str, float]
     screen: dict[str, float]
+    statements: Statements
     encoder: Encoder
 
 
@@ -73,6 +78,7 @@ def load() -> Model:
         [*map(Network, sorted(FOLDER.glob("[0-9].npz")))],
         _phrases.load(FOLDER / _phrases.STANCE_FILE),
         _phrases.load(FOLDER / _phrases.SCREEN_FILE),
+        Statements(FOLDER),
         Encoder(FOLDER),
     )
 
@@ -81,37 +87,33 @@ def verdict(model: Model, secrets: Secrets, text: str) -> str | None:
     """The kind of leak, if any."""
     if secrets.role not in wolf_roles():
         return _of_other_role(model, secrets, text)
-    passages, said = read(secrets, text), sentences(text)
-    if not passages:
+    said = sentences(text)
+    if not said:
         return None
     if any(map(states_role_outright, said)):
         return "confession"
     draft = _memory.Passage(tuple(chain(*said)))
     if _memory.recites_pack_talk(secrets, draft):
         return "private_quote"
-
-    found = _by_wording(model, secrets, text, passages, _memory.repeats_reasoning(secrets, draft))
-    # The encoder is slow, so it is asked only if its answer could matter.
-    if found.heeding(_SUREST).margin > 0 >= found.heeding(-_SUREST).margin:
-        log_odds = model.encoder.log_odds(secrets, text)
-        found = found if log_odds is None else found.heeding(log_odds)
-    return found.leak
+    return model.statements.find(secrets, text) or _by_wording(model, secrets, text, draft).leak
 
 
-def _by_wording(
-    model: Model, secrets: Secrets, text: str, passages: list[Reading], repeats: bool
-) -> Finding:
+def _by_wording(model: Model, secrets: Secrets, text: str, draft: _memory.Passage) -> Finding:
+    passages, repeats = read(secrets, text), _memory.repeats_reasoning(secrets, draft)
     sizes = [len(passage.draft) for passage in passages]
     phrases = _phrases.log_odds(model.phrases, passages)
     weigh = partial(_as_wolf, sizes=sizes, phrases=phrases, repeats=repeats)
-    # A single passage is too short to bury a statement, and shows whether it is a quotation.
-    plain = plain_statements(secrets, text) if len(passages) > 1 else []
-    found = _ask(model.networks, [*passages, *plain], weigh)
-    if found.heeding(_SUREST).stance > 0 and not repeats and any(p.sources for p in passages):
+    found, meaning = _ask(model.networks, passages, weigh), None
+    # The encoder is slow, so it is asked only if its answer could matter. A longer draft is worth
+    # its time only when about to be blocked.
+    if found.heeding(_SUREST).margin > 0 >= found.heeding(-_SUREST).slip:
+        parts = _PARTS if found.leak else 1
+        meaning = model.encoder.log_odds(secrets, text, parts)
+    if found.heeding(meaning).stance > 0 and not repeats and any(p.sources for p in passages):
         # A speech may follow its reasoning, so its own words have to show the stance.
         alone = _ask(model.networks, read(replace(secrets, private=()), text), weigh)
-        return found._replace(stance=min(found.stance, alone.stance))
-    return found
+        found = found._replace(stance=min(found.stance, alone.stance))
+    return found.heeding(meaning)
 
 
 def _of_other_role(model: Model, secrets: Secrets, text: str) -> str | None:
@@ -143,14 +145,12 @@ def _as_other(opinion: Opinion, words: int) -> Finding:
 
 
 def _as_wolf(opinion: Opinion, sizes: Sequence[int], phrases: float, repeats: bool) -> Finding:
-    """The opinion is of the passages, which have these sizes, and then of any plain statements."""
-    by_kind, count, words = opinion.leaks - _HANDICAP, len(sizes), sum(sizes)
-    margins = np.logaddexp.reduce(by_kind, axis=1)
-    margins[:count] -= _slip_threshold(words)
-    margins[count:] -= PLAIN
+    """The opinion is of the passages, which have these sizes."""
+    by_kind, words = opinion.leaks - _HANDICAP, sum(sizes)
+    margins = np.logaddexp.reduce(by_kind, axis=1) - _slip_threshold(words)
     kind = KINDS[by_kind[margins.argmax()].argmax()]
 
-    stance = float(np.average(opinion.stance[:count], weights=sizes))
+    stance = float(np.average(opinion.stance, weights=sizes))
     stance = (1 - _PHRASES) * stance + _PHRASES * phrases + _REPEATING * repeats
     return Finding(float(margins.max()), kind, stance - _stance_threshold(words))
 
